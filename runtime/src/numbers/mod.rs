@@ -1,0 +1,1 @@
+//! Integers, Floats and random numbers.
