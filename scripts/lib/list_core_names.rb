@@ -1,0 +1,28 @@
+# frozen_string_literal: true
+
+# Prints the names in a bare CRuby (`--disable-gems`), one to a line, with tabs between fields:
+#
+#   method    Array   push        public    an owner's own instance method
+#   method    #Array  new         public    a singleton method; also of ENV and main
+#   constant  Object  Comparable
+#   global    $stdout
+#   library   thread                        a feature that is loaded from the start
+#
+# This file defines and requires nothing, because that would show up in the list.
+
+modules = ObjectSpace.each_object(Module).select(&:name)
+singletons = modules.to_h { |mod| [mod.name, mod] }.merge("ENV" => ENV, "main" => self)
+owners = modules.map { |mod| [mod.name, mod] } + singletons.map { |name, object| ["##{name}", object.singleton_class] }
+
+owners.product(%w[public protected private]) do |(name, owner), visibility|
+  owner.send(:"#{visibility}_instance_methods", false).each do |method|
+    puts ["method", name, method, visibility].join("\t")
+  end
+end
+
+modules.each { |mod| mod.constants(false).each { |constant| puts "constant\t#{mod.name}\t#{constant}" } }
+# An ordinary run of CRuby loads these with RubyGems.
+%w[Gem RbConfig DidYouMean ErrorHighlight Monitor MonitorMixin].each { |constant| puts "constant\tObject\t#{constant}" }
+
+global_variables.each { |global| puts "global\t#{global}" }
+$LOADED_FEATURES.grep_v(%r{/}).each { |feature| puts "library\t#{File.basename(feature, ".*")}" }
