@@ -1,0 +1,78 @@
+//! Everything that a compile reads: the main program, the prelude and required files.
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::{env, fs, io, path};
+
+use include_dir::{Dir, include_dir};
+
+use crate::cli::Cli;
+use crate::report::{Context, Result};
+
+static PRELUDE: Dir = include_dir!("$CARGO_MANIFEST_DIR/prelude");
+
+/// Reads the main program from wherever the command line says it is.
+pub fn request(cli: &Cli) -> Result<passes::Request> {
+    let (name, path, text) = if let Some(file) = cli.file() {
+        let text = fs::read(file).context(format_args!("cannot read {}", file.display()))?;
+        // A pipe, such as the shell's `<(...)`, has no real path.
+        (file.to_string_lossy().into_owned(), fs::canonicalize(file).ok(), text)
+    } else if cli.lines.is_empty() {
+        let mut text = Vec::new();
+        io::copy(&mut io::stdin(), &mut text).context("cannot read the program from standard input")?;
+        ("-".into(), None, text)
+    } else {
+        ("-e".into(), None, cli.lines.iter().flat_map(|line| [line.as_bytes(), b"\n"].concat()).collect())
+    };
+
+    let rubylib = env::var_os("RUBYLIB");
+    let folders = cli.load_path.iter().chain(&rubylib).flat_map(env::split_paths);
+    let load_path = folders.filter_map(|folder| path::absolute(folder).ok()).collect();
+    Ok(passes::Request { name, path, text, load_path, requires: cli.requires.clone() })
+}
+
+/// Serves the compiler's reads, and remembers each one for the cache.
+#[derive(Default)]
+pub struct Inputs {
+    prelude_folder: Option<PathBuf>,
+    probes: Vec<Probe>,
+}
+
+/// One attempt to read a file. A miss matters as much as a hit: a new file can shadow an old one.
+pub struct Probe {
+    pub path: PathBuf,
+    /// The file's real path, and the hash of its content.
+    pub found: Option<(PathBuf, blake3::Hash)>,
+}
+
+impl Inputs {
+    pub fn new(prelude_folder: Option<PathBuf>) -> Self {
+        Self { prelude_folder, probes: Vec::new() }
+    }
+
+    pub fn probes(&self) -> &[Probe] {
+        &self.probes
+    }
+
+    /// The real paths of the files that were read.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.probes.iter().filter_map(|probe| probe.found.as_ref().map(|(real_path, _)| real_path))
+    }
+}
+
+impl passes::Files for Inputs {
+    fn prelude(&mut self, relative_path: &str) -> Option<Vec<u8>> {
+        match &self.prelude_folder {
+            Some(folder) => self.read(&folder.join(relative_path)).map(|(_, text)| text),
+            None => PRELUDE.get_file(relative_path).map(|file| file.contents().to_vec()),
+        }
+    }
+
+    fn read(&mut self, path: &Path) -> Option<(PathBuf, Vec<u8>)> {
+        let real_path = fs::canonicalize(path).ok().filter(|real_path| real_path.is_file());
+        let file = real_path.and_then(|real_path| fs::read(&real_path).ok().map(|text| (real_path, text)));
+        let found = file.as_ref().map(|(real_path, text)| (real_path.clone(), blake3::hash(text)));
+        self.probes.push(Probe { path: path.to_owned(), found });
+        file
+    }
+}
