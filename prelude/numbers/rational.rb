@@ -1,0 +1,232 @@
+# Fractions, kept in lowest terms with a positive denominator.
+
+class Rational < Numeric
+  def self.__literal(numerator, denominator) = __reduce(numerator, denominator)
+  def self.__new(numerator, denominator) = Primitive.allocate(Rational).__setup(numerator, denominator)
+
+  def self.__reduce(numerator, denominator)
+    denominator.__zero_division if denominator == 0
+    divisor = denominator < 0 ? -numerator.gcd(denominator) : numerator.gcd(denominator)
+    __new(Primitive.int_div(numerator, divisor), Primitive.int_div(denominator, divisor))
+  end
+
+  # `Kernel#Rational` with two arguments.
+  def self.__quotient(top, bottom)
+    return __reduce(top, bottom) if Integer === top && Integer === bottom
+
+    nil.__cannot_convert("Rational") if top.nil? || bottom.nil?
+    dividend = __operand(top)
+    divisor = __operand(bottom)
+    dividend = dividend.__convert_to_rational unless Numeric === dividend
+    0.__not_an_integer unless Numeric === divisor
+    (__or_nil { dividend.__convert_to_rational } || dividend) / divisor
+  end
+
+  def self.__operand(value)
+    if Complex === value then value.__exactly_real? ? __operand(value.real) : value
+    elsif Float === value then value.to_r
+    elsif Numeric === value then value
+    elsif Primitive.responds_privately?(value, :to_str) then Internal::NumberScanner.new(value.__to_str).whole_rational
+    else __or_nil { value.__try_int } || value
+    end
+  end
+
+  # `Kernel#Rational` with one argument.
+  def self.__convert(value)
+    value.__cannot_convert("Rational") if value.nil?
+    return value.__convert_to_rational if !(String === value) && Primitive.responds_privately?(value, :to_r)
+
+    __operand(value).__convert_to_rational
+  end
+
+  # The fraction with the least denominator from `low` up to but not including `high`, by continued fractions.
+  def self.__simplest(low, high)
+    whole = low.ceil
+    return whole.to_r if whole < high
+
+    whole -= 1
+    __simplest((high - whole).__reciprocal, (low - whole).__reciprocal).__reciprocal + whole
+  end
+
+  attr_reader :numerator, :denominator
+
+  def __setup(numerator, denominator)
+    @numerator = numerator
+    @denominator = denominator
+    Primitive.freeze(self)
+    self
+  end
+
+  def +(other)
+    if Integer === other then Rational.__new(@numerator + (other * @denominator), @denominator)
+    elsif Rational === other then __add(other.numerator, other.denominator)
+    elsif Float === other then to_f + other
+    else __coerce_binary(:+, other)
+    end
+  end
+
+  def -(other)
+    if Integer === other then Rational.__new(@numerator - (other * @denominator), @denominator)
+    elsif Rational === other then __add(-other.numerator, other.denominator)
+    elsif Float === other then to_f - other
+    else __coerce_binary(:-, other)
+    end
+  end
+
+  def *(other)
+    if Integer === other || Rational === other then __multiply(other.numerator, other.denominator)
+    elsif Float === other then to_f * other
+    else __coerce_binary(:*, other)
+    end
+  end
+
+  def /(other)
+    if Integer === other || Rational === other then self * other.to_r.__reciprocal
+    elsif Float === other then to_f / other
+    else __coerce_binary(:/, other)
+    end
+  end
+  alias quo /
+
+  def fdiv(other) = other == 0 ? self / 0.0 : (self / other).__send__(:to_f)
+
+  def **(other)
+    if Integer === other then __power(other)
+    elsif Float === other then to_f**other
+    elsif Rational === other then other.denominator == 1 ? __power(other.numerator) : __fractional_power(other)
+    elsif Complex === other && other == 0 && other.__exact? then 1.to_r
+    else __coerce_binary(:**, other)
+    end
+  end
+
+  # Reducing by the denominators' common factor first keeps the operands of `gcd` small (Knuth, 4.5.1).
+  def __add(numerator, denominator)
+    common = @denominator.gcd(denominator)
+    own = @denominator / common
+    sum = (@numerator * (denominator / common)) + (numerator * own)
+    divisor = sum.gcd(common)
+    Rational.__new(sum / divisor, own * (denominator / divisor))
+  end
+
+  def __multiply(numerator, denominator)
+    left = @numerator.gcd(denominator)
+    right = numerator.gcd(@denominator)
+    Rational.__new((@numerator / left) * (numerator / right), (@denominator / right) * (denominator / left))
+  end
+
+  def __reciprocal
+    __zero_division if @numerator == 0
+    Rational.__new(@numerator < 0 ? -@denominator : @denominator, @numerator.abs)
+  end
+
+  def __power(exponent)
+    base = exponent < 0 ? __reciprocal : self
+    Rational.__new(base.numerator.__power(exponent.abs), base.denominator.__power(exponent.abs))
+  end
+
+  def __fractional_power(exponent)
+    __zero_division if zero? && exponent.negative?
+    zero? || self == 1 ? self : to_f**exponent.to_f
+  end
+
+  def -@ = Rational.__new(-@numerator, @denominator)
+  def abs = negative? ? -self : self
+  alias magnitude abs
+  def zero? = @numerator == 0
+  def positive? = @numerator > 0
+  def negative? = @numerator < 0
+
+  def <=>(other)
+    if Integer === other || Rational === other then @numerator * other.denominator <=> other.numerator * @denominator
+    elsif Float === other then to_f <=> other
+    else __coerce_order(other)
+    end
+  end
+
+  def ==(other)
+    if Integer === other || Rational === other then @numerator == other.numerator && @denominator == other.denominator
+    elsif Float === other then to_f == other
+    else other == self ? true : false
+    end
+  end
+
+  def hash = Internal::Hashing.combine(@numerator.hash, @denominator.hash)
+
+  def coerce(other)
+    if Integer === other || Rational === other then [other.to_r, self]
+    elsif Float === other then [other, to_f]
+    elsif Complex === other then other.__exactly_real? ? [Rational.__convert(other.real), self] : [other, to_c]
+    else raise TypeError, "#{other.__class_name} can't be coerced into Rational"
+    end
+  end
+
+  def rationalize(tolerance = (exact = true; nil))
+    return self if exact
+    return -(-self).rationalize(tolerance) if negative?
+
+    margin = Rational.__convert(tolerance.__send__(:abs))
+    margin.zero? ? self : Rational.__simplest(self - margin, self + margin)
+  end
+
+  def to_i = truncate
+  def to_f = @numerator.fdiv(@denominator)
+  def to_r = self
+  def to_s = "#{@numerator.to_s}/#{@denominator.to_s}".__force(Internal::US_ASCII)
+  def inspect = "(#{@numerator.to_s}/#{@denominator.to_s})".__force(Internal::US_ASCII)
+end
+
+class BasicObject
+  def __convert_to_rational
+    return self if ::Rational === self
+
+    __cannot_convert("Rational") unless Primitive.responds_privately?(self, :to_r)
+    value = __send__(:to_r)
+    ::Rational === value ? value : __converted_wrongly("Rational", "to_r", value)
+  end
+end
+
+module Kernel
+  module_function
+
+  def Rational(numerator, denominator = (single = true; nil), exception: true)
+    if exception.__to_exception_flag || (Numeric === numerator && (single || Numeric === denominator))
+      single ? Rational.__convert(numerator) : Rational.__quotient(numerator, denominator)
+    else
+      __or_nil { single ? Rational.__convert(numerator) : Rational.__quotient(numerator, denominator) }
+    end
+  end
+end
+
+class Integer
+  def to_r = Rational.__new(self, 1)
+  def rationalize(_tolerance = nil) = to_r
+end
+
+class Float
+  def to_r = __scaled(__significand, __last_place)
+  def numerator = finite? ? to_r.numerator : self
+  def denominator = finite? ? to_r.denominator : 1
+
+  def rationalize(tolerance = (exact = true; nil))
+    return to_r.rationalize(tolerance) unless exact
+    return -(-self).rationalize if negative?
+    return to_r if zero? || __last_place >= 0
+
+    # Every number within half a unit of the last place reads as this Float.
+    halves = 2 * __significand
+    Rational.__simplest(__scaled(halves - 1, __last_place - 1), __scaled(halves + 1, __last_place - 1))
+  end
+
+  def __last_place = Primitive.float_exponent(self) - MANT_DIG
+  def __significand = Primitive.math_ldexp(self, -__last_place).to_i
+  def __scaled(integer, exponent) = exponent < 0 ? Rational.__reduce(integer, 1 << -exponent) : (integer << exponent).to_r
+end
+
+class NilClass
+  def to_r = 0.to_r
+  def rationalize(_tolerance = nil) = to_r
+end
+
+class String
+  def to_r = Internal::NumberScanner.new(self).leading_rational
+end
