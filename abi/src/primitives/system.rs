@@ -1,4 +1,7 @@
 //! The process, files, backtraces and the collector.
+//!
+//! A primitive that can fail gives minus its `errno`. One that also yields bytes appends them to its
+//! last parameter. Paths and the like hold no NUL, and lists are of items that each end in one.
 
 primitives! {
     /// Flushes output, reports at the nearest user frame that the named thing is not supported, and exits 70.
@@ -7,4 +10,128 @@ primitives! {
     backtrace_capture() -> Str, Traces;
     /// The lines of a captured backtrace, innermost first, each ending in a NUL.
     backtrace_text(Str) -> Str, Reads;
+
+    /// Collects now: everything if true, else only the young objects.
+    gc_collect(Bool) -> Nil, External;
+    /// Says whether allocation may start a collection, and gives the previous setting.
+    gc_set_automatic(Bool) -> Bool, External;
+    /// The number of major collections if true, else of minor ones.
+    gc_count(Bool) -> Int, External;
+
+    /// The length of `ARGV`.
+    argument_count() -> Int, Reads;
+    argument_at(Int) -> Str, Reads;
+    /// False if the variable is not set.
+    environment_get(Str, Str) -> Bool, Writes;
+    environment_set(Str, Str) -> Int, External;
+    environment_remove(Str) -> Nil, External;
+    /// The list of names.
+    environment_names() -> Str, External;
+    errno_text(Int) -> Str, Reads;
+
+    /// This process, its parent, the user, the effective user, the group or the effective group, for 0 to 5.
+    process_id(Int) -> Int, External;
+    /// Flushes output and exits.
+    process_exit(Int) -> Never, External;
+    /// Flushes output and dies of the signal.
+    process_die(Int) -> Never, External;
+    /// Takes the lists of arguments and of changes to the environment (`NAME=value`, or `NAME` to unset),
+    /// a directory or nothing, and the descriptors for input, output and errors. Gives the child's id.
+    process_spawn(Str, Str, Str, Int, Int, Int) -> Int, External;
+    /// Takes `waitpid`'s id and flags. Gives the child's id above 16 bits of status.
+    process_wait(Int, Int) -> Int, External;
+    /// Takes an id and a signal.
+    process_signal(Int, Int) -> Int, External;
+
+    /// In nanoseconds.
+    clock_read(Int) -> Int, External;
+    /// In nanoseconds.
+    clock_resolution(Int) -> Int, External;
+    /// In nanoseconds.
+    clock_sleep(Int) -> Nil, External;
+    /// The local zone's seconds east of UTC, at the given second of the epoch.
+    zone_offset(Int) -> Int, External;
+    zone_is_summer(Int) -> Bool, External;
+    zone_name(Int) -> Str, External;
+
+    // A stream is a file descriptor with buffers in the runtime. A limit of -1 is none.
+    stream_write(Int, Str) -> Int, External;
+    /// Adds a newline unless the string ends in one.
+    stream_write_line(Int, Str) -> Int, External;
+    stream_flush(Int) -> Int, External;
+    /// Whether each write is flushed.
+    stream_set_sync(Int, Bool) -> Nil, External;
+    /// Reads up to a limit or the end, and gives the count.
+    stream_read(Int, Int, Str) -> Int, Writes;
+    /// Reads through a separator, or up to a limit or the end, and gives the count.
+    stream_read_through(Int, Str, Int, Str) -> Int, Writes;
+    /// Waits for input and gives how many bytes can be read at once, which is zero at the end.
+    stream_fill(Int) -> Int, External;
+    /// The next byte, after `stream_fill` has found one.
+    stream_peek(Int) -> Int, External;
+    /// Makes these the next bytes to be read.
+    stream_unread(Int, Str) -> Nil, External;
+    /// Takes `lseek`'s offset and origin, and gives the new position.
+    stream_seek(Int, Int, Int) -> Int, External;
+    stream_position(Int) -> Int, External;
+    stream_close(Int) -> Int, External;
+    stream_is_terminal(Int) -> Bool, External;
+    /// The flags that the descriptor was opened with.
+    stream_flags(Int) -> Int, External;
+    /// A new descriptor for the same open file.
+    stream_duplicate(Int) -> Int, External;
+    /// Makes the first descriptor refer to the second's file.
+    stream_redirect(Int, Int) -> Int, External;
+    /// The reading descriptor above 31 bits of the writing one.
+    stream_pipe() -> Int, External;
+    stream_truncate(Int, Int) -> Int, External;
+    stream_lock(Int, Int) -> Int, External;
+    stream_commit(Int) -> Int, External;
+    stream_set_mode(Int, Int) -> Int, External;
+    /// Appends what `status_field` reads.
+    stream_status(Int, Str) -> Int, Writes;
+
+    /// Takes `open`'s flags and mode, and gives a descriptor.
+    file_open(Str, Int, Int) -> Int, External;
+    /// Appends what `status_field` reads. Follows a final symbolic link if true.
+    file_status(Str, Bool, Str) -> Int, Writes;
+    /// For 0 to 9: device, inode, mode, links, user, group, special device, size, block size and blocks.
+    /// Then the seconds and nanoseconds of the last access, modification and change.
+    status_field(Str, Int) -> Integer, Reads;
+    /// Takes `access`'s mode, and whether to ask as the effective user.
+    file_is_accessible(Str, Int, Bool) -> Bool, External;
+    file_remove(Str) -> Int, External;
+    file_rename(Str, Str) -> Int, External;
+    file_link(Str, Str) -> Int, External;
+    file_symlink(Str, Str) -> Int, External;
+    file_read_link(Str, Str) -> Int, Writes;
+    file_resolve(Str, Str) -> Int, Writes;
+    file_set_mode(Str, Int) -> Int, External;
+    file_truncate(Str, Int) -> Int, External;
+    /// Takes the times of access and modification, in nanoseconds.
+    file_set_times(Str, Int, Int) -> Int, External;
+    /// Gives the previous mask.
+    file_set_mask(Int) -> Int, External;
+    directory_create(Str, Int) -> Int, External;
+    directory_remove(Str) -> Int, External;
+    directory_enter(Str) -> Int, External;
+    directory_current(Str) -> Int, Writes;
+    /// Appends the list of names, without `.` and `..`.
+    directory_list(Str, Str) -> Int, Writes;
+    /// Takes a user's name, or nothing for the current one. False if there is no such user.
+    directory_home(Str, Str) -> Bool, Writes;
+
+    // Paths as text: these never touch the file system, and keep their first argument's encoding.
+    /// Takes a suffix to remove, where `.*` is any extension.
+    path_basename(Str, Str) -> Str, Reads;
+    path_dirname(Str) -> Str, Reads;
+    path_extension(Str) -> Str, Reads;
+    /// Appends the second, with one separator between them.
+    path_append(Str, Str) -> Nil, Writes;
+    /// Removes `.`, `..` and repeated separators from an absolute path.
+    path_normalize(Str) -> Str, Reads;
+    /// Takes a pattern, a path and `File::FNM_` flags.
+    path_matches(Str, Str, Int) -> Bool, Reads;
+    /// Takes a pattern, a base directory or nothing, and `File::FNM_` flags. Gives a sorted list.
+    path_glob(Str, Str, Int) -> Str, External;
 }

@@ -1,0 +1,73 @@
+//! Decides when to collect, and whether to collect the old objects too.
+//!
+//! The allowance between collections is small enough to stay in the processor's cache while little
+//! survives, and grows with whatever makes a collection slow, so their share of the time is bounded.
+
+const MIN_ALLOWANCE: usize = 1 << 20;
+/// Survivors may raise the allowance to the size of the old objects, or to this if that is more.
+const SMALL_HEAP_ALLOWANCE: usize = 4 << 20;
+/// The allowance aims for one byte in this many to survive.
+const SURVIVAL_RATIO: usize = 32;
+/// Every collection visits every span, so the allowance is at least this fraction of the old objects.
+const OLD_FRACTION: usize = 8;
+/// Old objects may double between major collections, and may always grow by this much.
+const MIN_OLD_GROWTH: usize = 2 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Collection {
+    /// Frees only objects allocated since the last collection.
+    Minor,
+    Major,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Statistics {
+    pub minor_collections: usize,
+    pub major_collections: usize,
+    /// The bytes that survived the last collection.
+    pub old_bytes: usize,
+}
+
+pub(super) struct Pacing {
+    pub(super) statistics: Statistics,
+    allocated: usize,
+    allowance: usize,
+    old_limit: usize,
+}
+
+impl Pacing {
+    pub(super) const fn new() -> Pacing {
+        let statistics = Statistics { minor_collections: 0, major_collections: 0, old_bytes: 0 };
+        Pacing { statistics, allocated: 0, allowance: MIN_ALLOWANCE, old_limit: MIN_OLD_GROWTH }
+    }
+
+    pub(super) fn count(&mut self, bytes: usize) {
+        self.allocated += bytes;
+    }
+
+    /// The collection to run before allocating `bytes` more.
+    pub(super) fn due(&self, bytes: usize) -> Option<Collection> {
+        let kind = if self.statistics.old_bytes > self.old_limit { Collection::Major } else { Collection::Minor };
+        (self.allocated + bytes > self.allowance).then_some(kind)
+    }
+
+    /// `root_bytes` is how much was read of the stack, the globals and the remembered objects.
+    pub(super) fn record(&mut self, kind: Collection, old_bytes: usize, root_bytes: usize) {
+        let wanted = match kind {
+            Collection::Minor => {
+                self.statistics.minor_collections += 1;
+                let survived = old_bytes.saturating_sub(self.statistics.old_bytes);
+                (survived * SURVIVAL_RATIO).max(self.allowance - self.allowance / 8)
+            }
+            Collection::Major => {
+                self.statistics.major_collections += 1;
+                self.old_limit = old_bytes + old_bytes.max(MIN_OLD_GROWTH);
+                self.allowance
+            }
+        };
+        let floor = MIN_ALLOWANCE.max(old_bytes / OLD_FRACTION).max(root_bytes);
+        self.allowance = wanted.min(old_bytes.max(SMALL_HEAP_ALLOWANCE)).max(floor);
+        self.statistics.old_bytes = old_bytes;
+        self.allocated = 0;
+    }
+}

@@ -1,0 +1,228 @@
+//! A file descriptor with a buffer in each direction.
+
+use std::fs::File;
+use std::io::{self, IsTerminal};
+use std::mem::ManuallyDrop;
+use std::os::fd::{FromRawFd, RawFd};
+
+use memchr::{memchr, memmem};
+
+use super::{Outcome, checked, signal};
+use crate::heap::Str;
+
+const BUFFER_BYTES: usize = 32 << 10;
+
+pub(super) struct Stream {
+    descriptor: RawFd,
+    pub(super) sync: bool,
+    output: Vec<u8>,
+    input: Vec<u8>,
+    /// How much of `input` the program has read.
+    consumed: usize,
+}
+
+impl Stream {
+    pub(super) fn new(descriptor: RawFd) -> Stream {
+        Stream {
+            descriptor,
+            sync: descriptor == libc::STDERR_FILENO,
+            output: Vec::new(),
+            input: Vec::new(),
+            consumed: 0,
+        }
+    }
+
+    /// Writes the two pieces as one.
+    #[inline]
+    pub(super) fn write(&mut self, bytes: &[u8], ending: &[u8]) -> io::Result<()> {
+        if !self.input.is_empty() || bytes.len() + ending.len() > self.output.capacity() - self.output.len() {
+            self.prepare_to_write()?;
+        }
+        if bytes.len() < BUFFER_BYTES {
+            self.output.extend_from_slice(bytes);
+        } else {
+            write_all(self.descriptor, bytes)?;
+        }
+        self.output.extend_from_slice(ending);
+        if self.sync { self.flush() } else { Ok(()) }
+    }
+
+    /// Drops the output if it cannot be written, so that the error is reported once.
+    pub(super) fn flush(&mut self) -> io::Result<()> {
+        let result = write_all(self.descriptor, &self.output);
+        self.output.clear();
+        result
+    }
+
+    /// The input that can be read without waiting.
+    pub(super) fn buffered(&self) -> &[u8] {
+        &self.input[self.consumed..]
+    }
+
+    /// Waits until there is some input, which is empty only at the end.
+    pub(super) fn fill(&mut self) -> io::Result<&[u8]> {
+        if self.buffered().is_empty() {
+            self.flush()?;
+            self.discard_input();
+            self.input.reserve(BUFFER_BYTES);
+            // SAFETY: the buffer has that much room, and `read` initialises as much as it reports.
+            unsafe {
+                let count = retry(self.descriptor, libc::POLLIN, || {
+                    libc::read(self.descriptor, self.input.as_mut_ptr().cast(), BUFFER_BYTES)
+                })?;
+                self.input.set_len(count);
+            }
+        }
+        Ok(self.buffered())
+    }
+
+    /// Appends to `into` up to `limit` bytes, stopping after `separator` unless that is empty.
+    pub(super) fn read(&mut self, separator: &[u8], limit: usize, into: Str) -> io::Result<usize> {
+        let start = into.len();
+        let mut count = 0;
+        while count < limit {
+            let input = self.fill()?;
+            let input = &input[..input.len().min(limit - count)];
+            let end = end_of_separator(&into.bytes()[start..], input, separator);
+            let taken = end.unwrap_or(input.len());
+            into.append(&input[..taken]);
+            self.consumed += taken;
+            count += taken;
+            if end.is_some() || taken == 0 {
+                break;
+            }
+        }
+        Ok(count)
+    }
+
+    pub(super) fn unread(&mut self, bytes: &[u8]) {
+        if let Some(start) = self.consumed.checked_sub(bytes.len()) {
+            self.input[start..self.consumed].copy_from_slice(bytes);
+            self.consumed = start;
+        } else {
+            self.input.splice(..self.consumed, bytes.iter().copied());
+            self.consumed = 0;
+        }
+    }
+
+    pub(super) fn position(&mut self) -> Outcome {
+        self.flush()?;
+        Ok((self.seek_descriptor(0, libc::SEEK_CUR)? - self.buffered().len() as i64).max(0))
+    }
+
+    pub(super) fn seek(&mut self, offset: i64, origin: i32) -> Outcome {
+        self.flush()?;
+        let read_ahead = if origin == libc::SEEK_CUR { self.buffered().len() as i64 } else { 0 };
+        let position = self.seek_descriptor(offset - read_ahead, origin)?;
+        self.discard_input();
+        Ok(position)
+    }
+
+    pub(super) fn discard_input(&mut self) {
+        self.input.clear();
+        self.consumed = 0;
+    }
+
+    /// The descriptor as a `File` that does not close it.
+    pub(super) fn file(&self) -> ManuallyDrop<File> {
+        // SAFETY: the prelude passes only descriptors that it holds open, and this one is never dropped.
+        ManuallyDrop::new(unsafe { File::from_raw_fd(self.descriptor) })
+    }
+
+    #[cold]
+    fn prepare_to_write(&mut self) -> io::Result<()> {
+        if self.output.capacity() == 0 {
+            self.sync |= self.file().is_terminal();
+            self.output.reserve_exact(BUFFER_BYTES);
+        }
+        if !self.input.is_empty() {
+            // A file is written where the program stopped reading. A terminal cannot seek, and keeps its input.
+            _ = self.seek(0, libc::SEEK_CUR);
+        }
+        self.flush()
+    }
+
+    fn seek_descriptor(&self, offset: i64, origin: i32) -> Outcome {
+        // SAFETY: `lseek` takes only numbers.
+        checked(unsafe { libc::lseek(self.descriptor, offset, origin) })
+    }
+}
+
+/// Where in `input` the first separator ends. It may begin in the bytes `before`.
+fn end_of_separator(before: &[u8], input: &[u8], separator: &[u8]) -> Option<usize> {
+    match *separator {
+        [] => None,
+        [byte] => memchr(byte, input).map(|index| index + 1),
+        _ => {
+            let straddles =
+                |&split: &usize| before.ends_with(&separator[..split]) && input.starts_with(&separator[split..]);
+            let straddling = (1..separator.len()).rev().find(straddles).map(|split| separator.len() - split);
+            straddling.or_else(|| memmem::find(input, separator).map(|index| index + separator.len()))
+        }
+    }
+}
+
+pub(super) fn write_all(descriptor: RawFd, mut bytes: &[u8]) -> io::Result<()> {
+    while !bytes.is_empty() {
+        // SAFETY: the pointer and length are a slice's.
+        bytes = &bytes[retry(descriptor, libc::POLLOUT, || unsafe {
+            libc::write(descriptor, bytes.as_ptr().cast(), bytes.len())
+        })?..];
+    }
+    Ok(())
+}
+
+/// Repeats a transfer that a harmless signal interrupted, or that found a non-blocking descriptor not ready.
+fn retry(descriptor: RawFd, readiness: i16, mut transfer: impl FnMut() -> isize) -> io::Result<usize> {
+    while !signal::is_pending() {
+        match checked(transfer() as i64) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                // SAFETY: the pointer is to one `pollfd`.
+                unsafe { libc::poll(&mut libc::pollfd { fd: descriptor, events: readiness, revents: 0 }, 1, -1) };
+            }
+            result => return result.map(|count| count as usize),
+        }
+    }
+    Err(io::ErrorKind::Interrupted.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::fd::AsRawFd;
+
+    use super::*;
+    use crate::system::utf8;
+
+    fn read(stream: &mut Stream, separator: &[u8], limit: usize) -> Vec<u8> {
+        let into = utf8(b"");
+        assert_eq!(stream.read(separator, limit, into).unwrap(), into.len());
+        into.bytes().to_vec()
+    }
+
+    #[test]
+    fn a_separator_may_straddle_two_fills() {
+        let file = tempfile::tempfile().unwrap();
+        let mut stream = Stream::new(file.as_raw_fd());
+        let first = [&vec![b'x'; BUFFER_BYTES - 2][..], b"<-->"].concat();
+        stream.write(&first, b"rest<-").unwrap();
+        stream.seek(0, libc::SEEK_SET).unwrap();
+        assert!(read(&mut stream, b"<-->", usize::MAX) == first);
+        assert_eq!(read(&mut stream, b"<-->", usize::MAX), b"rest<-");
+        assert_eq!(read(&mut stream, b"<-->", usize::MAX), b"");
+    }
+
+    #[test]
+    fn reads_and_writes_share_one_position() {
+        let file = tempfile::tempfile().unwrap();
+        let mut stream = Stream::new(file.as_raw_fd());
+        stream.write(b"one\ntwo", b"\n").unwrap();
+        stream.seek(0, libc::SEEK_SET).unwrap();
+        assert_eq!(read(&mut stream, b"\n", usize::MAX), b"one\n");
+        stream.write(b"T", b"").unwrap();
+        assert_eq!(stream.position().unwrap(), 5);
+        stream.seek(-2, libc::SEEK_CUR).unwrap();
+        stream.unread(b">");
+        assert_eq!(read(&mut stream, b"", 4), b">\nTw");
+    }
+}

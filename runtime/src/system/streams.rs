@@ -1,0 +1,181 @@
+//! The table of streams by descriptor, and the primitives on them.
+
+use std::cell::RefCell;
+use std::fs::Permissions;
+use std::io::{self, IsTerminal};
+use std::mem::ManuallyDrop;
+use std::os::fd::{IntoRawFd, RawFd};
+use std::os::unix::fs::PermissionsExt;
+
+use libc::{STDERR_FILENO, STDIN_FILENO, STDOUT_FILENO};
+
+use super::stream::{Stream, write_all};
+use super::{Outcome, checked, done, signal, status};
+use crate::heap::Str;
+
+thread_local! {
+    // Without a destructor the first use registers nothing, so a signal handler may be the first.
+    static STREAMS: RefCell<ManuallyDrop<Vec<Stream>>> = const { RefCell::new(ManuallyDrop::new(Vec::new())) };
+}
+
+export!(
+    fn stream_write(descriptor: RawFd, string: Str) -> Outcome {
+        write(descriptor, string.bytes(), b"")
+    }
+
+    fn stream_write_line(descriptor: RawFd, string: Str) -> Outcome {
+        write(descriptor, string.bytes(), if string.bytes().ends_with(b"\n") { b"" } else { b"\n" })
+    }
+
+    pub(super) fn stream_flush(descriptor: RawFd) -> Outcome {
+        done(with_stream(descriptor, Stream::flush))
+    }
+
+    fn stream_set_sync(descriptor: RawFd, sync: bool) {
+        with_stream(descriptor, |stream| stream.sync = sync || stream.file().is_terminal());
+    }
+
+    fn stream_read(descriptor: RawFd, limit: usize, into: Str) -> Outcome {
+        with_input(descriptor, |stream| stream.read(b"", limit, into))
+    }
+
+    fn stream_read_through(descriptor: RawFd, separator: Str, limit: usize, into: Str) -> Outcome {
+        with_input(descriptor, |stream| stream.read(separator.bytes(), limit, into))
+    }
+
+    fn stream_fill(descriptor: RawFd) -> Outcome {
+        with_input(descriptor, |stream| stream.fill().map(<[u8]>::len))
+    }
+
+    fn stream_peek(descriptor: RawFd) -> u8 {
+        with_stream(descriptor, |stream| stream.buffered()[0])
+    }
+
+    fn stream_unread(descriptor: RawFd, string: Str) {
+        with_stream(descriptor, |stream| stream.unread(string.bytes()));
+    }
+
+    fn stream_seek(descriptor: RawFd, offset: i64, origin: i32) -> Outcome {
+        with_stream(descriptor, |stream| stream.seek(offset, origin))
+    }
+
+    fn stream_position(descriptor: RawFd) -> Outcome {
+        with_stream(descriptor, Stream::position)
+    }
+
+    fn stream_close(descriptor: RawFd) -> Outcome {
+        let flushed = with_stream(descriptor, |stream| std::mem::replace(stream, Stream::new(descriptor)).flush());
+        // The standard descriptors stay open, or the next file would take their place.
+        if descriptor > STDERR_FILENO {
+            // SAFETY: the prelude owns the descriptor, and forgets it.
+            checked(unsafe { libc::close(descriptor) })?;
+        }
+        done(flushed)
+    }
+
+    fn stream_is_terminal(descriptor: RawFd) -> bool {
+        with_stream(descriptor, |stream| stream.file().is_terminal())
+    }
+
+    fn stream_flags(descriptor: RawFd) -> Outcome {
+        // SAFETY: this request takes only numbers.
+        checked(unsafe { libc::fcntl(descriptor, libc::F_GETFL) })
+    }
+
+    fn stream_duplicate(descriptor: RawFd) -> Outcome {
+        with_settled(descriptor, |stream| Ok(stream.file().try_clone()?.into_raw_fd().into()))
+    }
+
+    fn stream_redirect(descriptor: RawFd, target: RawFd) -> Outcome {
+        with_settled(target, |_| Ok(0))?;
+        with_settled(descriptor, |stream| {
+            stream.discard_input();
+            let flags = if descriptor > STDERR_FILENO { libc::O_CLOEXEC } else { 0 };
+            // SAFETY: the prelude owns both descriptors.
+            checked(unsafe { libc::dup3(target, descriptor, flags) })
+        })
+    }
+
+    fn stream_pipe() -> Outcome {
+        let (reader, writer) = io::pipe()?;
+        Ok(i64::from(reader.into_raw_fd()) << 31 | i64::from(writer.into_raw_fd()))
+    }
+
+    fn stream_truncate(descriptor: RawFd, length: i64) -> Outcome {
+        with_settled(descriptor, |stream| done(stream.file().set_len(length as u64)))
+    }
+
+    fn stream_lock(descriptor: RawFd, operation: i32) -> Outcome {
+        // SAFETY: `flock` takes only numbers.
+        with_settled(descriptor, |_| checked(unsafe { libc::flock(descriptor, operation) }))
+    }
+
+    fn stream_commit(descriptor: RawFd) -> Outcome {
+        with_settled(descriptor, |stream| done(stream.file().sync_all()))
+    }
+
+    fn stream_set_mode(descriptor: RawFd, mode: u32) -> Outcome {
+        with_stream(descriptor, |stream| done(stream.file().set_permissions(Permissions::from_mode(mode))))
+    }
+
+    fn stream_status(descriptor: RawFd, into: Str) -> Outcome {
+        status::append(with_stream(descriptor, |stream| stream.file().metadata()), into)
+    }
+);
+
+/// Writes what every stream holds, as far as that is possible.
+pub(super) fn flush_all() {
+    // The table is in use only if the runtime has failed in the middle of an operation.
+    signal::deferred(|| {
+        STREAMS.with(|streams| _ = streams.try_borrow_mut().map(|mut streams| flush_each(&mut streams)))
+    });
+}
+
+/// Prints a message of the runtime's own, after the program's output.
+pub(super) fn report(message: &[u8]) {
+    flush_all();
+    _ = write_all(STDERR_FILENO, message);
+}
+
+fn flush_each(streams: &mut [Stream]) {
+    streams.iter_mut().for_each(|stream| _ = stream.flush());
+}
+
+#[inline]
+fn write(descriptor: RawFd, bytes: &[u8], ending: &[u8]) -> Outcome {
+    if descriptor == STDERR_FILENO {
+        // The two often share a destination, and must arrive in order.
+        _ = stream_flush(STDOUT_FILENO);
+    }
+    done(with_stream(descriptor, |stream| stream.write(bytes, ending)))
+}
+
+/// Whoever supplies standard input may be waiting for a prompt.
+fn with_input(descriptor: RawFd, action: impl FnOnce(&mut Stream) -> io::Result<usize>) -> Outcome {
+    if descriptor == STDIN_FILENO && with_stream(descriptor, |stream| stream.buffered().is_empty()) {
+        _ = stream_flush(STDOUT_FILENO);
+    }
+    with_stream(descriptor, action).map(|count| count as i64)
+}
+
+/// First brings the descriptor up to date with what the program has read and written.
+fn with_settled(descriptor: RawFd, action: impl FnOnce(&mut Stream) -> Outcome) -> Outcome {
+    with_stream(descriptor, |stream| {
+        stream.flush()?;
+        _ = stream.seek(0, libc::SEEK_CUR);
+        action(stream)
+    })
+}
+
+#[inline]
+fn with_stream<T>(descriptor: RawFd, action: impl FnOnce(&mut Stream) -> T) -> T {
+    signal::deferred(|| {
+        STREAMS.with_borrow_mut(|streams| {
+            let known = streams.len() as RawFd;
+            if descriptor >= known {
+                streams.extend((known..=descriptor).map(Stream::new));
+            }
+            action(&mut streams[descriptor as usize])
+        })
+    })
+}
