@@ -28,18 +28,18 @@ module Tools
     File.executable?(path) ? path : abort("#{path} not found: run cargo build --release, or set YARV2LLVM")
   end
 
-  def parse_options(parser)
-    parser.parse!
+  def parse_options(parser, into: nil)
+    parser.parse!(into:)
   rescue OptionParser::ParseError => e
     abort "#{e.message}\n#{parser}"
   end
 
   # Runs a command with no input, for at most `limit` seconds.
-  def run(*command, limit:, env: {}, **options)
+  def run(*command, limit:, **options)
     Dir.mktmpdir do |folder|
       out, err = %w[out err].map { |name| File.join(folder, name) }
       start = Process.clock_gettime(Process::CLOCK_MONOTONIC)
-      pid = spawn({ "LANG" => "C.UTF-8", **env }, *command, in: File::NULL, out:, err:, pgroup: true, **options)
+      pid = spawn({ "LANG" => "C.UTF-8" }, *command, in: File::NULL, out:, err:, pgroup: true, **options)
       status = wait(pid, limit)
       seconds = Process.clock_gettime(Process::CLOCK_MONOTONIC) - start
       Outcome.new(read(out), read(err), status, seconds)
@@ -61,7 +61,7 @@ module Tools
   def parallel_map(items, jobs: Etc.nprocessors)
     queue = Queue.new(items.each_with_index.to_a).close
     results = []
-    workers = Array.new(jobs) do
+    workers = Array.new([jobs, 1].max) do
       Thread.new do
         while (item, index = queue.pop)
           results[index] = yield item

@@ -3,6 +3,7 @@
 mod cache;
 mod diagnostics;
 mod inspection;
+mod oracle;
 mod running;
 mod source_files;
 mod standalone;

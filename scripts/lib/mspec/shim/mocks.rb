@@ -1,0 +1,111 @@
+# frozen_string_literal: true
+
+# Mocked methods. They are singleton methods, which last until the example ends.
+
+module Spec
+  # One expected call, or kind of call.
+  class Stub
+    def initialize(name, least, most)
+      @name = name
+      @least = least
+      @most = most
+      @calls = 0
+      @results = []
+      @yields = []
+    end
+
+    def with(*arguments) = tap { @arguments = arguments == [:no_args] ? [] : arguments }
+    def and_raise(*error) = tap { @error = error }
+    def and_yield(*arguments) = tap { @yields << arguments }
+    def exactly(count) = between(count, count)
+    def at_least(count) = between(count, nil)
+    def at_most(count) = between(0, count)
+    def any_number_of_times = at_least(0)
+    def once = exactly(1)
+    def twice = exactly(2)
+    def times = self
+
+    def and_return(*results)
+      @results = results
+      results.size > 1 && @most == 1 ? exactly(results.size) : self
+    end
+
+    def accepts?(arguments) = @arguments.nil? || @arguments == [:any_args] || @arguments == arguments
+
+    def call
+      @calls += 1
+      @yields.each { |arguments| yield(*arguments) }
+      raise(*@error) if @error
+
+      @results.size > 1 ? @results.shift : @results.first
+    end
+
+    def verify
+      flunk("#{@name} was called #{@calls} times") if @calls < @least || (@most && @calls > @most)
+    end
+
+    private
+
+    def between(least, most)
+      words = { once: 1, twice: 2 }
+      @least = words.fetch(least, least)
+      @most = words.fetch(most, most)
+      self
+    end
+  end
+
+  # Each is an object, a method's name, and that method's stubs.
+  MOCKED = []
+
+  def self.stub(object, name, least, most)
+    stub = Stub.new(name, least, most)
+    known = MOCKED.find { |other, its_name| other.equal?(object) && its_name == name }
+    (known ? known.last : intercept(object, name)) << stub
+    CLEAN_UPS << -> { stub.verify }
+    stub
+  end
+
+  def self.intercept(object, name)
+    stubs = []
+    original = object.method(name) if object.singleton_methods(false).include?(name)
+    object.define_singleton_method(name) do |*arguments, &block|
+      stub = stubs.find { |candidate| candidate.accepts?(arguments) } or flunk("#{name} got other arguments")
+      stub.call(&block)
+    end
+    MOCKED << [object, name, stubs]
+    CLEAN_UPS << -> { restore(object, name, original) }
+    stubs
+  end
+
+  def self.restore(object, name, original)
+    MOCKED.pop
+    return if object.frozen?
+
+    original ? object.define_singleton_method(name, original) : object.singleton_class.remove_method(name)
+  end
+end
+
+module Kernel
+  def should_receive(name) = Spec.stub(self, name.to_sym, 1, 1)
+  def should_not_receive(name) = Spec.stub(self, name.to_sym, 0, 0)
+  def stub!(name) = Spec.stub(self, name.to_sym, 0, nil)
+end
+
+class MockObject; end
+
+class NumericMockObject < Numeric
+  # Numeric forbids singleton methods through this hook.
+  def singleton_method_added(_name) = nil # rubocop:disable Lint/MissingSuper
+end
+
+class MockIntObject
+  def initialize(value)
+    @value = value
+  end
+
+  def to_int = @value.to_int
+end
+
+def mock(_name = nil) = MockObject.new
+def mock_numeric(_name = nil) = NumericMockObject.new
+def mock_int(value) = MockIntObject.new(value)

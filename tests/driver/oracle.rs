@@ -1,0 +1,61 @@
+//! The scripts that compare the compiler with CRuby. Without CRuby 4.0, these tests say so and check nothing.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use assert_cmd::Command;
+use predicates::prelude::*;
+use predicates::str::contains;
+
+use crate::{COMPILER, Sandbox};
+
+fn script(sandbox: &Sandbox, name: &str) -> Option<Command> {
+    let path = |name| format!("{}/scripts/{name}", env!("CARGO_MANIFEST_DIR"));
+    let Ok(found) = sandbox.command(path("find-cruby")).ok() else {
+        // Written directly, because the test harness hides `eprintln!`.
+        io::stderr().write_all(b"skipped: CRuby 4.0 is not installed\n").unwrap();
+        return None;
+    };
+    let mut command = sandbox.command(String::from_utf8(found.stdout).unwrap().trim_end());
+    command.arg(path(name)).env("YARV2LLVM", COMPILER).timeout(Duration::from_secs(900));
+    Some(command)
+}
+
+#[test]
+fn generated_programs_agree_with_cruby() {
+    let sandbox = Sandbox::new();
+    let Some(mut fuzz) = script(&sandbox, "fuzz") else { return };
+    fuzz.args(["--count=40", "--keep=."]).assert().success().stdout("40 of 40 programs agree with CRuby\n");
+}
+
+#[test]
+fn a_refused_or_wrong_example_does_not_lose_the_rest_of_its_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("spec_helper.rb", "");
+    sandbox.write(
+        "sample_spec.rb",
+        r##"
+        require_relative "spec_helper"
+        describe "A sample" do
+          before(:each) { @list = [1, 2] }
+          it("passes") { @list.sum.should == 3 }
+          it("is refused") { binding.should_not.nil? }
+          it("differs") { File.exist?("#{__FILE__}.executable").should == false } # CRuby runs before the build.
+          it("fails under CRuby too") { @list.should.empty? }
+          it("still passes") { -> { @list.fetch(2) }.should.raise(IndexError, /outside/) }
+        end
+        "##,
+    );
+    let Some(mut specs) = script(&sandbox, "specs") else { return };
+    let summary = contains("sample_spec.rb: 2 passed, 1 refused, 1 wrong\n").and(contains("this shim: 1\n"));
+    specs.arg(".").assert().code(1).stdout(summary.and(contains("wrong: \"A sample differs\"")));
+}
+
+#[test]
+fn the_benchmark_command_checks_outputs() {
+    let sandbox = Sandbox::with_main("p 6 * 7");
+    sandbox.write("main.out", "42\n");
+    let Some(mut bench) = script(&sandbox, "bench") else { return };
+    let run = bench.args(["--folder=.", "--runs=1", "--peer", "liar=echo"]).assert().success();
+    run.stdout(contains("fails").and(contains("Geometric mean of 1"))).stderr(contains("liar: wrong output"));
+}
