@@ -1,0 +1,55 @@
+module Internal
+  # An argument that says how many.
+  module Count
+    def self.check(count, complaint)
+      count = count.__to_index
+      raise ArgumentError, complaint if Primitive.fixnum_lt(count, 0)
+
+      count
+    end
+  end
+
+  # The arguments of `zip` that are not arrays.
+  module Zip
+    def self.take(source, count)
+      check(source)
+      prefix(source, count)
+    end
+
+    def self.prefix(source, count)
+      taken = []
+      return taken if count == 0
+
+      source.each { |*values| break if taken.__push(values.__packed).length == count }
+      taken
+    end
+
+    # Something whose `__at` gives the source's elements, when asked for them in order.
+    def self.column(source)
+      array = source.__try_ary
+      return array if array
+
+      check(source)
+      return source if Range === source && Integer === source.begin
+
+      Primitive.unsupported("zip of an Enumerable with anything but Arrays and Integer Ranges")
+    end
+
+    def self.check(source)
+      return if Primitive.responds?(source, :each)
+
+      raise TypeError, "wrong argument type #{source.__class_name} (must respond to :each)"
+    end
+  end
+end
+
+class BasicObject
+  # Goes on with a `dig` that has reached this object.
+  def __dig(*path)
+    return self if path.empty?
+    return if ::NilClass === self
+    return __send__(:dig, *path) if Primitive.responds_privately?(self, :dig)
+
+    ::Kernel.raise ::TypeError, "#{__class_name} does not have #dig method"
+  end
+end

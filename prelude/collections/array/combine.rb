@@ -1,0 +1,202 @@
+# New arrays from old ones: concatenation, set operations, reordering and reshaping.
+class Array
+  def +(other)
+    other = other.__to_ary
+    total = Primitive.fixnum_add(Primitive.array_length(self), Primitive.array_length(other))
+    Primitive.array_new(total).__concat(self).__concat(other)
+  end
+
+  def *(other)
+    return join(other) if String === other || Primitive.responds?(other, :to_str)
+
+    total = Internal::Count.check(other, "negative argument") * length
+    raise ArgumentError, "argument too big" if Array.__too_long?(total)
+
+    result = Primitive.array_new(total)
+    total == 0 ? result : result.__concat(self).__repeat(0, total)
+  end
+
+  def -(other)
+    other = other.__to_ary
+    index = other.__index unless __short? || other.__short?
+    reject { |element| index ? index.key?(element) : other.__holds?(element) }
+  end
+
+  def &(other)
+    other = other.__to_ary
+    unless __short? && other.__short?
+      index = other.__index
+      return select { |element| index.delete(element) }
+    end
+    result = []
+    __each { |element| result.__push(element) if other.__holds?(element) && !result.__holds?(element) }
+    result
+  end
+
+  def |(other) = (self + other).__distinct
+  def union(*others) = others.__fold(__copy, 0) { |all, other| all.__concat(other.__to_ary) }.__distinct
+  def difference(*others) = others.__fold(__copy, 0) { |rest, other| rest - other }
+  def intersection(*others) = others.__fold(__copy, 0) { |common, other| common & other }
+
+  def intersect?(other)
+    other = other.__to_ary
+    return any? { |element| other.__holds?(element) } if __short? && other.__short?
+
+    index = other.__index
+    any? { |element| index.key?(element) }
+  end
+
+  def uniq!(&block)
+    __check_frozen
+    return if length <= 1
+
+    distinct = uniq(&block)
+    replace(distinct) unless distinct.length == length
+  end
+
+  def reverse = __copy.reverse!
+
+  def rotate(count = 1)
+    count = count.__to_index
+    start = empty? ? 0 : count % length
+    Primitive.array_new(length).__append_slice(self, start, length - start).__append_slice(self, 0, start)
+  end
+
+  def flatten(depth = nil)
+    Primitive.static(:depth)
+    return __flatten_into([]) if depth.nil?
+    return flatten(depth.__to_index) unless Integer === depth
+
+    Primitive.int_lt(depth, 0) ? __flatten_into([]) : __flatten_levels([], depth)
+  end
+
+  def flatten!(depth = nil)
+    __check_frozen
+    depth = depth.__to_index unless depth.nil?
+    __replace(flatten(depth)) if depth != 0 && any? { |element| element.__try_ary }
+  end
+
+  def transpose
+    rows = __map { |row| row.__to_ary }
+    return [] if rows.empty?
+
+    width = Primitive.array_load(rows, 0).length
+    rows.__each do |row|
+      raise IndexError, "element size differs (#{row.length} should be #{width})" unless row.length == width
+    end
+    Array.new(width) { |column| rows.__map { |row| Primitive.array_load(row, column) } }
+  end
+
+  def zip(*others)
+    columns = others.__map_each { |other| other.__try_ary || Internal::Zip.take(other, length) }
+    result = Primitive.array_new(Primitive.array_length(self)) unless block_given?
+    __each_index do |index|
+      row = columns.__map_each(Primitive.array_load(self, index)) { |column| column.__at(index) }
+      block_given? ? yield(row) : result.__push(row)
+    end
+    result
+  end
+
+  def shuffle(random: nil) = __copy.shuffle!(random:)
+
+  def shuffle!(random: nil)
+    __check_frozen
+    index = total = length
+    while index > 1
+      chosen = Random.__below(random, index)
+      raise "modified during shuffle" unless length == total
+
+      __swap(index -= 1, chosen)
+    end
+    self
+  end
+
+  def sample(count = (single = true; nil), random: nil)
+    return __at(length < 2 ? 0 : Random.__below(random, length)) if single
+
+    count = __available(0, Internal::Count.check(count, "negative sample number"))
+    count <= 10 ? __sample_few(count, random) : __sample_many(count, random)
+  end
+
+  # Up to this length CRuby searches with `eql?` alone and never calls `hash`.
+  def __short? = Primitive.fixnum_le(Primitive.array_length(self), 16)
+
+  def __holds?(item) = __search_beside(self, 0) { |element, _| item.__eql?(element) }
+
+  def __index
+    index = {}
+    __each { |element| index.__add(element, true) }
+    index
+  end
+
+  def __distinct
+    return uniq unless __short?
+
+    __fold([], 0) { |result, element| result.__holds?(element) ? result : result.__push(element) }
+  end
+
+  # `prefix`, then the block's result for each element. A tuple gives a tuple.
+  def __map_each(*prefix, &block)
+    return prefix.__copy.__concat(__map(&block)) unless Primitive.literal?(Primitive.array_length(self))
+
+    __map_from(0, *prefix, &block)
+  end
+
+  def __map_from(index, *done, &block)
+    Primitive.static(:index)
+    return done unless Primitive.literal?(Primitive.array_length(self))
+    return done unless Primitive.index_within?(index, Primitive.array_length(self))
+
+    __map_from(Primitive.fixnum_add(index, 1), *done, yield(Primitive.array_load(self, index)), &block)
+  end
+
+  def __flatten_into(result)
+    Internal::Recursion.guard(self, self, :flatten, nil) do |recursive|
+      raise ArgumentError, "tried to flatten recursive array" if recursive
+
+      __each do |element|
+        nested = element.__try_ary
+        nested ? nested.__flatten_into(result) : result.__push(element)
+      end
+    end
+    result
+  end
+
+  def __flatten_levels(result, depth)
+    Primitive.static(:depth)
+    return result.__concat(self) if Primitive.int_eq(depth, 0)
+
+    index = 0
+    while Primitive.index_within?(index, Primitive.array_length(self))
+      element = Primitive.array_load(self, index)
+      nested = element.__try_ary
+      nested ? nested.__flatten_levels(result, Primitive.int_add(depth, -1)) : result.__push(element)
+      index = Primitive.fixnum_add(index, 1)
+    end
+    result
+  end
+
+  # Each draw counts among the positions not taken yet.
+  def __sample_few(count, random)
+    pool = length
+    taken = []
+    draws = Array.new(count) { |drawn| Random.__below(random, pool - drawn) }
+    return [] if length < pool
+
+    draws.__map do |position|
+      rank = 0
+      while rank < taken.length && Primitive.array_load(taken, rank) <= position
+        position += 1
+        rank += 1
+      end
+      taken.__splice(rank, 0, [position])
+      Primitive.array_load(self, position)
+    end
+  end
+
+  def __sample_many(count, random)
+    pool = __copy
+    count.times { |index| pool.__swap(index, index + Random.__below(random, pool.length - index)) }
+    pool.__subseq(0, count)
+  end
+end

@@ -1,0 +1,92 @@
+# Enumerators made of several enumerables.
+class Enumerator
+  def self.product(*sources, **keywords, &block)
+    raise ArgumentError, "unknown keywords: #{keywords.keys.__inspect_elements}" unless keywords.empty?
+
+    product = Product.new(*sources)
+    return product unless block_given?
+
+    product.each(&block)
+    nil
+  end
+
+  class Chain < Enumerator
+    Primitive.container
+
+    def initialize(*sources) # rubocop:disable Lint/MissingSuper -- it has no call to keep
+      @sources = sources
+      @started = 0
+    end
+
+    def each(*more, &block) = block_given? ? __run(*more, &block) : self
+
+    def size
+      total = 0
+      @sources.__each do |source|
+        size = source.__send__(:size)
+        return size unless Integer === size
+
+        total += size
+      end
+      total
+    end
+
+    def rewind
+      @sources.first(@started).reverse_each { |source| source.__send__(:rewind) if Primitive.responds?(source, :rewind) }
+      @started = 0
+      self
+    end
+
+    def __run(*more, &block)
+      @sources.__each_index do |index|
+        @started = index + 1
+        Primitive.array_load(@sources, index).each(*more, &block)
+      end
+      self
+    end
+
+    def __description = @sources.inspect
+  end
+
+  class Product < Enumerator
+    Primitive.container
+
+    def initialize(*sources) # rubocop:disable Lint/MissingSuper -- it has no call to keep
+      @sources = sources
+    end
+
+    def each(&block) = block_given? ? __run(&block) : self
+
+    def size
+      sizes = @sources.__map { |source| source.__send__(:size) if Primitive.responds?(source, :size) }
+      return 0 if sizes.any? { |size| Primitive.same?(size, 0) }
+
+      sizes.__fold(1, 0) { |total, size| total * size if total && (Integer === size || Float === size) }
+    end
+
+    def rewind
+      @sources.reverse_each { |source| source.__send__(:rewind) if Primitive.responds?(source, :rewind) }
+      self
+    end
+
+    def __run(&block)
+      __extend_row([], &block)
+      self
+    end
+
+    def __extend_row(row, &block)
+      return yield(row) if row.length == @sources.length
+
+      Primitive.array_load(@sources, row.length).__send__(:each_entry) do |element|
+        __extend_row(row.__copy.__push(element), &block)
+        nil
+      end
+    end
+
+    def __description = @sources.inspect
+  end
+end
+
+module Enumerable
+  def chain(*others) = Enumerator::Chain.new(self, *others)
+end
