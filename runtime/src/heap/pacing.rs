@@ -4,13 +4,13 @@
 //! survives, and grows with whatever makes a collection slow, so their share of the time is bounded.
 
 const MIN_ALLOWANCE: usize = 1 << 20;
-/// Survivors may raise the allowance to the size of the old objects, or to this if that is more.
+/// Survivors may raise the allowance to half the size of the old objects, or to this if that is more.
 const SMALL_HEAP_ALLOWANCE: usize = 4 << 20;
 /// The allowance aims for one byte in this many to survive.
 const SURVIVAL_RATIO: usize = 32;
 /// Every collection visits every span, so the allowance is at least this fraction of the old objects.
 const OLD_FRACTION: usize = 8;
-/// Old objects may double between major collections, and may always grow by this much.
+/// Old objects may grow by half between major collections, and may always grow by this much.
 const MIN_OLD_GROWTH: usize = 2 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -61,12 +61,12 @@ impl Pacing {
             }
             Collection::Major => {
                 self.statistics.major_collections += 1;
-                self.old_limit = old_bytes + old_bytes.max(MIN_OLD_GROWTH);
+                self.old_limit = old_bytes + MIN_OLD_GROWTH.max(old_bytes / 2);
                 self.allowance
             }
         };
         let floor = MIN_ALLOWANCE.max(old_bytes / OLD_FRACTION).max(root_bytes);
-        self.allowance = wanted.min(old_bytes.max(SMALL_HEAP_ALLOWANCE)).max(floor);
+        self.allowance = wanted.min(SMALL_HEAP_ALLOWANCE.max(old_bytes / 2)).max(floor);
         self.statistics.old_bytes = old_bytes;
         self.allocated = 0;
     }

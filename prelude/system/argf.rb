@@ -1,0 +1,167 @@
+ARGV = Internal::ArgumentFiles.arguments
+ARGF = Internal::ArgumentFiles.new
+
+module Internal
+  # ARGF: the files named in ARGV as one stream, or standard input if there are none.
+  class ArgumentFiles
+    include Enumerable
+
+    def self.arguments
+      arguments = []
+      arguments.__push(Primitive.argument_at(arguments.length)) while arguments.length < Primitive.argument_count
+      arguments
+    end
+
+    attr_reader :lineno
+
+    def initialize
+      @file = nil
+      @filename = "-"
+      @started = false
+      @finished = false
+      @binary = false
+      @lineno = 0
+    end
+
+    def gets(...)
+      while (input = __input)
+        line = input.__send__(:gets, ...)
+        $last_line_number = (@lineno += 1) if line
+        return $last_line = line if line || !__finish
+      end
+      $last_line = nil
+    end
+
+    def getc
+      __first { |input| input.__send__(:getc) }
+    end
+
+    def getbyte
+      __first { |input| input.__send__(:getbyte) }
+    end
+
+    def readline(...) = gets(...) || __end_of_file
+    def readchar = getc || __end_of_file
+    def readbyte = getbyte || __end_of_file
+
+    def each_line(*arguments, **options)
+      return to_enum(:each_line, *arguments, **options) unless block_given?
+
+      while (line = gets(*arguments, **options))
+        yield line
+      end
+      self
+    end
+    alias each each_line
+
+    def readlines(...)
+      lines = []
+      while (line = gets(...))
+        lines.__push(line)
+      end
+      lines
+    end
+    alias to_a readlines
+
+    def each_char
+      return to_enum(:each_char) unless block_given?
+
+      while (character = getc)
+        yield character
+      end
+      self
+    end
+
+    def each_byte
+      return to_enum(:each_byte) unless block_given?
+
+      while (byte = getbyte)
+        yield byte
+      end
+      self
+    end
+
+    def read(length = nil)
+      text = nil
+      while (input = __input)
+        part = length.nil? ? input.__send__(:read) : input.__send__(:read, length - (text&.bytesize || 0))
+        text = text ? text << part : part if part
+        break if (length && text&.bytesize == length) || !__finish
+      end
+      text
+    end
+
+    def eof?
+      input = __input
+      raise IOError, "closed stream" unless input
+
+      input.__send__(:eof?)
+    end
+    alias eof eof?
+
+    def file = __input || @file
+    alias to_io file
+
+    def filename
+      __input
+      @filename
+    end
+    alias path filename
+
+    def lineno=(number)
+      $last_line_number = @lineno = number.__to_c_int
+    end
+
+    def skip
+      __finish if @started
+      self
+    end
+
+    def binmode
+      @binary = true
+      self
+    end
+
+    def binmode? = @binary
+    def argv = ARGV
+    def to_s = "ARGF"
+    alias inspect to_s
+
+    # The stream to read from now, or nil after the last file.
+    def __input
+      if !ARGV.empty? && (@finished || @file.nil?)
+        __open(System.path(ARGV.shift))
+      elsif @finished
+        return
+      end
+      @started = true
+      input = @file || __global_stdin
+      input.__send__(:binmode) if @binary
+      input
+    end
+
+    def __open(name)
+      @filename = name
+      @file = name == "-" ? STDIN : File.new(name)
+      @finished = false
+    end
+
+    # Moves on from the current file. False if there never were any.
+    def __finish
+      file = @file
+      return false unless file
+
+      file.close if File === file
+      @finished = true
+    end
+
+    def __first
+      while (input = __input)
+        item = yield input
+        return item if item || !__finish
+      end
+    end
+
+    def __end_of_file = raise(EOFError, "end of file reached")
+  end
+end

@@ -1,0 +1,167 @@
+# Directories. An open one is a list of the names that it held when it was opened or last rewound.
+class Dir
+  include Enumerable
+
+  class << self
+    def pwd
+      path = Internal::System.buffer
+      Internal::System.check(Primitive.directory_current(path), "getcwd")
+      path
+    end
+    alias getwd pwd
+
+    def chdir(path = ENV["HOME"] || ENV["LOGDIR"] || raise(ArgumentError, "HOME/LOGDIR not set"))
+      path = Internal::System.path(path)
+      return __enter(path, "dir_chdir0") unless block_given?
+
+      previous = pwd
+      __enter(path, "dir_chdir0")
+      begin
+        yield path
+      ensure
+        __enter(previous, "dir_chdir0")
+      end
+    end
+
+    def home(user = nil)
+      user = user.nil? ? "" : Internal::System.c_string(user)
+      configured = ENV["HOME"] if user.empty?
+      return configured.__copy if configured
+
+      path = Internal::System.buffer
+      return path if Primitive.directory_home(user, path)
+
+      raise ArgumentError, user.empty? ? "couldn't find HOME for uid '#{Process.uid}'" : "user #{user} doesn't exist"
+    end
+
+    def mkdir(path, mode = 0o777)
+      path = Internal::System.path(path)
+      Internal::System.check(Primitive.directory_create(path, mode.__to_c_int), path, "dir_s_mkdir")
+    end
+
+    def rmdir(path)
+      path = Internal::System.path(path)
+      Internal::System.check(Primitive.directory_remove(path), path, "dir_s_rmdir")
+    end
+    alias delete rmdir
+    alias unlink rmdir
+
+    def exist?(path) = File.directory?(path)
+    def empty?(path) = File.__stat(path, "rb_dir_s_empty_p").directory? && children(path).empty?
+
+    def children(path)
+      path = Internal::System.path(path)
+      list = Internal::System.buffer
+      Internal::System.check(Primitive.directory_list(path, list), path, "dir_initialize")
+      Internal::System.items(list)
+    end
+
+    def entries(path) = [".", ".."].concat(children(path))
+
+    def each_child(path)
+      return to_enum(:each_child, path) unless block_given?
+
+      children(path).__each { |name| yield name }
+      nil
+    end
+
+    def foreach(path)
+      return to_enum(:foreach, path) unless block_given?
+
+      entries(path).__each { |name| yield name }
+      nil
+    end
+
+    def glob(patterns, bits = 0, flags: bits, base: nil, sort: true)
+      raise ArgumentError, "expected true or false as sort: #{sort.__inspect}" unless sort == true || sort == false
+
+      base = base.nil? ? "" : Internal::System.path(base)
+      found = []
+      (patterns.__try_ary || [patterns]).__each do |pattern|
+        list = Primitive.path_glob(Internal::System.path(pattern), base, flags.__to_c_int)
+        found.__concat(Internal::System.items(list))
+      end
+      return found unless block_given?
+
+      found.__each { |path| yield path }
+      nil
+    end
+
+    def [](first, *rest, base: nil, sort: true) = glob(rest.empty? ? first : [first, *rest], base: base, sort: sort)
+
+    def open(path)
+      directory = new(path)
+      return directory unless block_given?
+
+      begin
+        yield directory
+      ensure
+        directory.close
+      end
+    end
+
+    def __enter(path, function) = Internal::System.check(Primitive.directory_enter(path), path, function)
+  end
+
+  def initialize(path)
+    @path = File.path(path)
+    @location = File.absolute_path(@path)
+    @names = Dir.entries(@path)
+    @position = 0
+  end
+
+  def path = @path.__copy
+  alias to_path path
+
+  def inspect = "#<#{__class_name}:#{@path}>"
+  def children = rewind.__names.drop(2)
+  def chdir(&block) = Dir.chdir(@location, &block)
+
+  def read
+    name = __names[@position]
+    @position += 1 if name
+    name
+  end
+
+  def each
+    return to_enum(:each) unless block_given?
+
+    rewind
+    while (name = read)
+      yield name
+    end
+    self
+  end
+
+  def each_child
+    return to_enum(:each_child) unless block_given?
+
+    children.__each { |name| yield name }
+    self
+  end
+
+  def tell
+    __names
+    @position
+  end
+  alias pos tell
+
+  def seek(position)
+    __names
+    @position = position.__to_index
+    self
+  end
+  alias pos= seek
+
+  def rewind
+    seek(0)
+    @names = Dir.entries(@location)
+    self
+  end
+
+  def close
+    @names = nil
+  end
+
+  def __names = @names || raise(IOError, "closed directory")
+end

@@ -1,0 +1,328 @@
+# Opening, writing, positioning and closing. The buffers are the runtime's, and are found by descriptor.
+class IO
+  include File::Constants
+  include Enumerable
+
+  class << self
+    def open(descriptor, access = nil, **options, &block) = new(descriptor, access, **options).__closing(&block)
+    def for_fd(...) = new(...)
+    def try_convert(object) = IO === object || Primitive.responds?(object, :to_io) ? object.to_io : nil
+
+    def sysopen(path, mode = nil, permissions = nil)
+      __open_descriptor(Internal::System.path(path), Internal::OpenMode.new(mode, RDONLY).flags, permissions)
+    end
+
+    def pipe
+      reader, writer = __pipe
+      writer.sync = true
+      return [reader, writer] unless block_given?
+
+      begin
+        yield reader, writer
+      ensure
+        reader.close
+        writer.close
+      end
+    end
+
+    def __pipe
+      both = Internal::System.check(Primitive.stream_pipe)
+      [__new(both >> 31, RDONLY, nil), __new(both & 0x7fff_ffff, WRONLY, nil)]
+    end
+
+    def __open_descriptor(path, flags, permissions)
+      outcome = Primitive.file_open(path, flags, permissions.nil? ? 0o666 : permissions.__to_c_int)
+      Internal::System.check(outcome, path, "rb_sysopen")
+    end
+
+    def __new(descriptor, flags, path) = Primitive.allocate(IO).__setup(descriptor, flags, path)
+
+    def __standard_output
+      io = __new(1, WRONLY, "<STDOUT>")
+      $output ||= io
+      io
+    end
+
+    def __standard_error
+      io = __new(2, WRONLY, "<STDERR>")
+      io.sync = true
+      $error_output ||= io
+      io
+    end
+  end
+
+  def initialize(descriptor, access = nil, path: nil, **options)
+    descriptor = descriptor.__to_c_int
+    actual = Internal::System.check(descriptor < 0 ? -9 : Primitive.stream_flags(descriptor))
+    mode = Internal::OpenMode.new(access, actual, **options)
+    Internal::System.check(-22) unless actual & 3 == RDWR || actual & 3 == mode.flags & 3
+    __setup(descriptor, mode.flags, path&.__to_str).__adopt(mode)
+  end
+
+  def write(first = (none = true; nil), *rest)
+    return 0 if none
+
+    count = __write(first.__to_string)
+    rest.__each { |object| count += __write(object.__to_string) } unless rest.empty?
+    count
+  end
+
+  def syswrite(object)
+    count = __write(object.__to_string)
+    flush
+    count
+  end
+
+  def <<(object)
+    Internal::Printer.write(self, object)
+    self
+  end
+
+  def puts(...) = Internal::Printer.puts(self, ...)
+  def print(...) = Internal::Printer.print(self, ...)
+  def putc(character) = Internal::Printer.putc(self, character)
+
+  def printf(template = (none = true; nil), *arguments)
+    Internal::Printer.write(self, template.__to_str.__format(arguments)) unless none
+  end
+
+  def flush
+    __check_written(Primitive.stream_flush(fileno), "rb_io_flush_raw")
+    self
+  end
+
+  def fsync = __check(Primitive.stream_commit(fileno), "rb_io_fsync")
+  alias fdatasync fsync
+
+  def sync
+    fileno
+    @sync
+  end
+
+  def sync=(sync)
+    @sync = sync ? true : false
+    Primitive.stream_set_sync(fileno, @sync)
+  end
+
+  def pos = __check(Primitive.stream_position(fileno), "rb_io_tell")
+  alias tell pos
+
+  def pos=(position)
+    __seek(position, SEEK_SET, "rb_io_set_pos")
+  end
+
+  def seek(offset, origin = SEEK_SET)
+    __seek(offset, origin, "rb_io_seek")
+    0
+  end
+
+  def sysseek(offset, origin = SEEK_SET) = __seek(offset, origin, "rb_io_sysseek")
+
+  def rewind
+    __seek(0, SEEK_SET, "rb_io_rewind")
+    @lineno = 0
+  end
+
+  def close
+    return if closed?
+
+    outcome = Primitive.stream_close(@descriptor)
+    @descriptor = -1
+    @writer&.close
+    Process.__wait(@pid, 0) if @pid
+    __check(outcome, "fptr_finalize_flush")
+    nil
+  end
+
+  def closed? = @descriptor < 0
+
+  def close_read
+    return if closed?
+    return __drop_reader if @writer
+    raise IOError, "closing non-duplex IO for reading" if @writable && !@pid
+
+    close if @readable
+  end
+
+  def close_write
+    return if closed?
+    raise IOError, "closing non-duplex IO for writing" if @readable && !@pid
+    return close unless @readable
+
+    @writer&.close
+    @writer = nil
+    @writable = false
+    nil
+  end
+
+  def reopen(target, access = nil, **options)
+    __check_frozen
+    return __redirect(target) if IO === target
+
+    access ||= @flags == WRONLY ? "w" : @flags
+    File.open(target, access, **options) { |file| __redirect(file) }
+  end
+
+  def initialize_copy(original)
+    @descriptor = __check(Primitive.stream_duplicate(original.fileno), nil)
+    self.sync = @sync
+    self
+  end
+  private :initialize_copy
+
+  def fileno
+    __unusable("closed stream") if closed?
+    @descriptor
+  end
+  alias to_i fileno
+
+  def pid
+    fileno
+    @pid
+  end
+
+  def path = @path&.dup
+  alias to_path path
+
+  def to_io = self
+  def tty? = Primitive.stream_is_terminal(fileno)
+  alias isatty tty?
+
+  def stat
+    status = Internal::System.buffer
+    __check(Primitive.stream_status(flush.fileno, status), "rb_io_stat")
+    File::Stat.__new(status)
+  end
+
+  def binmode
+    fileno
+    @binary = true
+    @encoding = 2
+    self
+  end
+
+  def binmode?
+    fileno
+    @binary
+  end
+
+  def external_encoding
+    code = @encoding
+    code || !@writable ? Encoding.__from_code(code || 0) : nil
+  end
+
+  def internal_encoding = nil
+
+  def set_encoding(external, internal = nil, **)
+    @encoding = external.nil? ? nil : Internal::OpenMode.encoding_code(external, internal)
+    self
+  end
+
+  def inspect
+    return "#<#{__class_name}:#{@path}#{" (closed)" if closed?}>" if @path
+
+    "#<#{__class_name}:#{closed? ? "(closed)" : "fd #{@descriptor}"}>"
+  end
+
+  def __setup(descriptor, flags, path)
+    @descriptor = descriptor
+    @path = path
+    @lineno = 0
+    @encoding = nil
+    @binary = false
+    @sync = false
+    @pid = nil
+    @writer = nil
+    __set_flags(flags)
+    self
+  end
+
+  def __flags = @flags
+
+  def __set_flags(flags)
+    @flags = flags
+    @readable = flags & 3 != WRONLY
+    @writable = flags & 3 != RDONLY
+  end
+
+  def __adopt(mode)
+    @encoding = mode.encoding
+    @binary = mode.binary
+    __skip_byte_order_mark if mode.skips_mark && @readable
+    self
+  end
+
+  # Makes this one end of the pipes to a child. If it reads from the child, `writer` may be the other end.
+  def __attach(pid, writer)
+    @pid = pid
+    @writer = writer
+    @writable = true if writer
+    self.sync = true
+    self
+  end
+
+  # Gives the block's value and closes the stream, or without a block gives the stream.
+  def __closing
+    return self unless block_given?
+
+    begin
+      yield self
+    ensure
+      __send__(:close)
+    end
+  end
+
+  def __write(string)
+    return 0 if string.empty?
+
+    descriptor = (@writer || self).fileno
+    __unusable("not opened for writing") unless @writable
+    __check_untranscoded(string) if @encoding
+    __check_written(Primitive.stream_write(descriptor, string), "rb_sys_fail_on_write")
+    string.bytesize
+  end
+
+  def __check_untranscoded(string)
+    return if @encoding == 2 || @encoding == Primitive.string_encoding(string) || string.__ascii?
+
+    Primitive.refuse("writing a string that is not in the IO's encoding")
+  end
+
+  def __seek(offset, origin, function)
+    origin = case origin
+             when :SET then SEEK_SET
+             when :CUR then SEEK_CUR
+             when :END then SEEK_END
+             else origin.__to_c_int
+             end
+    __check(Primitive.stream_seek(fileno, offset.__to_index, origin), function)
+  end
+
+  def __redirect(target)
+    __check(Primitive.stream_redirect(fileno, target.fileno), nil) unless fileno == target.fileno
+    __set_flags(target.__flags)
+    @path = target.path
+    @lineno = 0
+    self
+  end
+
+  def __drop_reader
+    Primitive.stream_close(@descriptor)
+    @descriptor = @writer.fileno
+    @writer = nil
+    @readable = false
+    nil
+  end
+
+  def __check(outcome, function) = Internal::System.check(outcome, @path, function)
+
+  def __check_written(outcome, function)
+    Internal::Printer.check(outcome) if @descriptor == 1 && outcome == -32
+    __check(outcome, function)
+  end
+
+  def __unusable(reason)
+    Primitive.cold
+    raise IOError, reason
+  end
+end

@@ -1,0 +1,203 @@
+# Reading bytes, characters and lines.
+class IO
+  def read(length = nil, buffer = nil)
+    return __into(buffer, __read(-1, @encoding || 0)) if length.nil?
+
+    length = __length(length)
+    bytes = __into(buffer, __read(length, 2), buffer)
+    bytes.empty? && length > 0 ? nil : bytes
+  end
+
+  def readpartial(length, buffer = nil)
+    length = __length(length)
+    available = length == 0 ? 0 : __available
+    bytes = __into(buffer, __read(available < length ? available : length, 2), buffer)
+    bytes.empty? && length > 0 ? __end_of_file : bytes
+  end
+  alias sysread readpartial
+
+  def eof? = __available == 0
+  alias eof eof?
+
+  def getbyte = eof? ? nil : Primitive.string_byte(__read(1, 2), 0)
+
+  def getc
+    return if eof?
+
+    character = __read(1, @encoding || 0)
+    __complete_character(character)
+    return character unless character.__broken?
+
+    Primitive.stream_unread(@descriptor, character.__bytes(1, character.bytesize))
+    character.__bytes(0, 1)
+  end
+
+  def gets(separator = (default = true; nil), limit = nil, chomp: false, **)
+    $last_line = default ? __next_line($record_separator || "\n", -1, chomp) : __line(separator, limit, chomp)
+  end
+
+  def readbyte = getbyte || __end_of_file
+  def readchar = getc || __end_of_file
+  def readline(...) = gets(...) || __end_of_file
+
+  def each_line(separator = $record_separator || "\n", limit = nil, chomp: false, **)
+    return to_enum(:each_line, separator, limit, chomp: chomp) unless block_given?
+
+    __each_line(separator, limit, chomp, "each_line") { |line| yield line }
+    self
+  end
+  alias each each_line
+
+  def readlines(separator = $record_separator || "\n", limit = nil, chomp: false, **)
+    lines = []
+    __each_line(separator, limit, chomp, "readlines") { |line| lines.__push(line) }
+    lines
+  end
+
+  def each_byte
+    return to_enum(:each_byte) unless block_given?
+
+    while (byte = getbyte)
+      yield byte
+    end
+    self
+  end
+
+  def each_char
+    return to_enum(:each_char) unless block_given?
+
+    while (character = getc)
+      yield character
+    end
+    self
+  end
+
+  def each_codepoint
+    return to_enum(:each_codepoint) unless block_given?
+
+    each_char { |character| yield character.ord }
+  end
+
+  def ungetbyte(bytes)
+    descriptor = __reader
+    Primitive.stream_unread(descriptor, Integer === bytes ? (bytes & 255).chr : bytes.__to_str) unless bytes.nil?
+  end
+
+  def ungetc(characters)
+    text = Integer === characters ? characters.chr(Encoding.__from_code(@encoding || 0)) : characters.__to_str
+    Primitive.stream_unread(__reader, text)
+  end
+
+  def lineno
+    __reader
+    @lineno
+  end
+
+  def lineno=(number)
+    __reader
+    @lineno = number.__to_c_int
+  end
+
+  def __reader
+    descriptor = fileno
+    __unusable("not opened for reading") unless @readable
+    descriptor
+  end
+
+  def __available = __check_read(Primitive.stream_fill(__reader), "io_fillbuf")
+
+  def __read(limit, encoding)
+    bytes = String.__buffer(0, encoding)
+    __check(Primitive.stream_read(__reader, limit, bytes), "io_fread")
+    bytes
+  end
+
+  def __length(length)
+    length = length.__to_index
+    raise ArgumentError, "negative length #{length} given" if length < 0
+
+    length
+  end
+
+  # Moves what was read to the caller's buffer, if there is one, in the encoding of `model`.
+  def __into(buffer, bytes, model = bytes)
+    return bytes if buffer.nil?
+
+    buffer.__to_str.replace(bytes.__force(Primitive.string_encoding(model.__to_str)))
+  end
+
+  def __each_line(separator, limit, chomp, method)
+    raise ArgumentError, "invalid limit: 0 for #{method}" if Primitive.same?(limit || separator, 0)
+
+    while (line = __line(separator, limit, chomp))
+      yield line
+    end
+  end
+
+  # A lone argument is the limit unless it can be a separator.
+  def __line(separator, limit, chomp)
+    return __next_line(separator&.__to_str, limit.__to_index, chomp) unless limit.nil?
+    return __next_line(separator&.__to_str, -1, chomp) if separator.nil? || Primitive.responds?(separator, :to_str)
+
+    __next_line($record_separator || "\n", separator.__to_index, chomp)
+  end
+
+  def __next_line(separator, limit, chomp)
+    paragraph = separator&.empty?
+    separator = "\n\n" if paragraph
+    __skip_newlines if paragraph
+    line = String.__buffer(0, @encoding || 0)
+    count = __check_read(Primitive.stream_read_through(__reader, separator || "", limit, line), "io_fillbuf")
+    return limit == 0 ? line : nil if count == 0
+
+    complete = separator && line.__ends_with_bytes?(separator)
+    __complete_character(line) if count == limit && !complete
+    $last_line_number = (@lineno += 1) if complete || count != limit
+    __skip_newlines if paragraph
+    __chomp(line, separator) if chomp && separator && complete
+    line
+  end
+
+  def __chomp(line, separator)
+    size = separator == "\n" ? line.__size_before_newline(line.bytesize) : line.bytesize - separator.bytesize
+    Primitive.string_keep(line, 0, size)
+  end
+
+  def __skip_newlines
+    getbyte while !eof? && Primitive.stream_peek(@descriptor) == 10
+  end
+
+  # Reads on to the end of a UTF-8 character that a limit has cut.
+  def __complete_character(text)
+    return unless Primitive.string_encoding(text) == 0
+
+    start = text.bytesize - 1
+    start -= 1 while start > 0 && Primitive.string_byte(text, start) & 0xc0 == 0x80
+    lead = Primitive.string_byte(text, start)
+    stop = start + (lead < 0xc2 || lead > 0xf4 ? 1 : 8 - (lead ^ 0xff).bit_length)
+    while text.bytesize < stop && !eof? && Primitive.stream_peek(@descriptor) & 0xc0 == 0x80
+      Primitive.stream_read(@descriptor, 1, text)
+    end
+  end
+
+  def __skip_byte_order_mark
+    start = __read(3, 0)
+    Primitive.stream_unread(@descriptor, start) unless start == "\uFEFF"
+  end
+
+  def __check_read(outcome, function)
+    outcome < 0 ? Internal::System.check(outcome, "fd:#{@descriptor} #{@path}", function) : outcome
+  end
+
+  def __end_of_file
+    Primitive.cold
+    raise EOFError, "end of file reached"
+  end
+end
+
+class String
+  def __ends_with_bytes?(suffix)
+    start = bytesize - suffix.bytesize
+    start >= 0 && __find(suffix, start) == start
+  end
+end

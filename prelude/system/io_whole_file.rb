@@ -1,0 +1,91 @@
+# The class methods that open a file, use it and close it.
+class IO
+  class << self
+    def read(path, length = nil, offset = nil, **options)
+      __with_file(path, RDONLY, **options) { |file| __read_from(file, length, offset) }
+    end
+
+    def binread(path, length = nil, offset = nil)
+      __with_file(path, RDONLY) { |file| __read_from(file.binmode, length, offset) }
+    end
+
+    def readlines(path, separator = $record_separator || "\n", limit = nil, chomp: false, **options)
+      __with_file(path, RDONLY, **options) { |file| file.readlines(separator, limit, chomp: chomp) }
+    end
+
+    def foreach(path, separator = $record_separator || "\n", limit = nil, chomp: false, **options)
+      return to_enum(:foreach, path, separator, limit, chomp: chomp, **options) unless block_given?
+
+      __with_file(path, RDONLY, **options) do |file|
+        file.__each_line(separator, limit, chomp, "foreach") { |line| yield $last_line = line }
+      end
+      $last_line = nil
+    end
+
+    def write(path, content, offset = nil, **options)
+      __with_file(path, offset.nil? ? WRONLY | CREAT | TRUNC : WRONLY | CREAT, **options) do |file|
+        file.seek(offset) unless offset.nil?
+        file.write(content)
+      end
+    end
+
+    def binwrite(path, content, offset = nil, **options) = write(path, content, offset, binmode: true, **options)
+
+    def copy_stream(source, destination, length = nil, offset = nil)
+      if String === source || !Primitive.responds?(source, :readpartial)
+        return __with_file(source, RDONLY) { |file| copy_stream(file, destination, length, offset) }
+      end
+      if String === destination || !(IO === destination) && Primitive.responds?(destination, :to_path)
+        return __with_file(destination, WRONLY | CREAT | TRUNC) { |file| copy_stream(source, file, length, offset) }
+      end
+      return __copy(source, destination, length&.__to_index) if offset.nil?
+
+      __at_offset(source, offset) { __copy(source, destination, length&.__to_index) }
+    end
+
+    def __with_file(path, flags, perm: nil, open_args: nil, **options)
+      Primitive.unsupported("the open_args option") if open_args
+      file = Primitive.allocate(File).__open(path, Internal::OpenMode.new(nil, flags, **options), perm)
+      file.__closing { yield file }
+    end
+
+    def __read_from(file, length, offset)
+      unless offset.nil?
+        offset = offset.__to_index
+        raise ArgumentError, "negative offset #{offset} given" if offset < 0
+
+        file.seek(offset)
+      end
+      file.read(length)
+    end
+
+    def __at_offset(io, offset)
+      position = io.pos
+      io.seek(offset)
+      result = yield
+      io.seek(position)
+      result
+    end
+
+    def __copy(source, destination, length)
+      copied = 0
+      until copied == length
+        wanted = length.nil? ? 16_384 : (length - copied).clamp(0, 16_384)
+        begin
+          chunk = source.__send__(:readpartial, wanted)
+        rescue EOFError
+          break
+        end
+        destination.__send__(:write, chunk)
+        copied += chunk.bytesize
+      end
+      destination.flush if IO === destination
+      copied
+    end
+  end
+end
+
+module Kernel
+  def open(path, ...) = File.open(path, ...)
+  module_function :open
+end
