@@ -37,7 +37,7 @@ class File
       path = Internal::System.path(path)
       path = join(base, path) unless base.nil? || absolute_path?(path)
       resolved = Internal::System.buffer
-      Internal::System.check(Primitive.file_resolve(path, resolved), path, "rb_realpath_internal")
+      Internal::System.check(Primitive.file_resolve(path, resolved), path, "rb_check_realpath_internal")
       resolved
     end
 

@@ -14,7 +14,7 @@ module Internal
       write(out, none ? $last_line : first)
       unless rest.empty?
         rest.__each do |object|
-          write(out, $field_separator) if $field_separator
+          write(out, $output_field_separator) if $output_field_separator
           write(out, object)
         end
       end
