@@ -31,8 +31,11 @@ class Set
   alias === include?
 
   def to_a = @table.keys
-  def to_set(&block) = !block_given? && Primitive.same?(Primitive.class_of(self), Set) ? self : Set.new(self, &block)
   def join(separator = nil) = to_a.join(separator)
+
+  def to_set(*arguments, &block)
+    arguments.empty? && !block_given? && Primitive.same?(Primitive.class_of(self), Set) ? self : super
+  end
 
   def each(&block)
     return __enumerator(:each) unless block_given?
@@ -137,7 +140,7 @@ class Set
 
   def &(other)
     result = __blank
-    if Set === other && other.size >= size
+    if Set === other && other.size > size
       __each { |element| result.add(element) if other.include?(element) }
     else
       __each_of(other) { |element| result.add(element) if include?(element) }
@@ -217,7 +220,7 @@ class Set
   end
 
   def __table = @table
-  def __blank = Primitive.allocate(Primitive.class_of(self)).__setup(@table.__blank)
+  def __blank = Primitive.allocate(Primitive.class_of(self)).__setup({})
   def __copy = __blank.replace(self)
 
   def __within?(other)

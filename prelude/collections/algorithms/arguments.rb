@@ -9,6 +9,13 @@ module Internal
     end
   end
 
+  # An argument that names a method or a member, and is not a Symbol.
+  module Name
+    def self.text(name)
+      String.try_convert(name) || raise(TypeError, "#{name.__inspect} is not a symbol nor a string")
+    end
+  end
+
   # The arguments of `zip` that are not arrays.
   module Zip
     def self.take(source, count)
@@ -48,7 +55,7 @@ class BasicObject
   def __dig(*path)
     return self if path.empty?
     return if ::NilClass === self
-    return __send__(:dig, *path) if Primitive.responds_privately?(self, :dig)
+    return __send__(:dig, *path) if ::Primitive.responds_privately?(self, :dig)
 
     ::Kernel.raise ::TypeError, "#{__class_name} does not have #dig method"
   end

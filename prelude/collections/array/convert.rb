@@ -60,7 +60,9 @@ class Array
 
   def __join_element(text, element, separator)
     return __join_piece(text, element) if String === element
-    return __join_piece(text, element.__to_str) if !(Array === element) && Primitive.responds?(element, :to_str)
+
+    string = String.try_convert(element) unless Array === element
+    return __join_piece(text, string) if string
 
     nested = element.__try_ary
     nested ? nested.__join_into(text, separator) : __join_piece(text, element.__to_string)

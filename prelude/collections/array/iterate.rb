@@ -30,7 +30,6 @@ class Array
   alias drop_while drop_while
   alias collect collect
   alias uniq uniq
-  alias sum sum
 
   def each_index
     return __enumerator(:each_index) unless block_given?
@@ -84,6 +83,13 @@ class Array
 
   def count(item = (no_item = true; nil), &block)
     no_item && !block_given? ? Primitive.array_length(self) : __count_matches(item, no_item, &block)
+  end
+
+  def sum(initial = 0, &block)
+    return initial if empty?
+    return __sum(initial, &block) if block_given? || !(Integer === initial && __tuple_of_integers?)
+
+    __fold(initial, 0) { |total, element| total + element }
   end
 
   def include?(item) = __search_beside(self, 0) { |element, _| element.__same_or_equal?(item) } ? true : false
@@ -179,6 +185,10 @@ class Array
       index = __available(0, index)
     end
     self
+  end
+
+  def __tuple_of_integers?
+    Primitive.literal?(Primitive.array_length(self)) && !__search_beside(self, 0) { |element, _| !(Integer === element) }
   end
 
   def __find_row(column, wanted)

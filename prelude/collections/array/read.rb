@@ -105,7 +105,7 @@ class Array
       position = Primitive.int_add(index, Primitive.array_length(self))
       return Primitive.array_load(self, position) if Primitive.index_within?(position, Primitive.array_length(self))
 
-      index.__to_index # Raises for a bignum.
+      index.__to_c_long unless Primitive.fixnum?(index) # Raises beyond 64 bits.
       nil
     when Range then __slice_range(index)
     when Enumerator::ArithmeticSequence then __slice_sequence(index)

@@ -189,7 +189,7 @@ class Array
     __check_frozen
     stop = count.nil? ? length : start + count
     # Without a count nothing is added, which keeps nil out of the element type.
-    if count && count > 0
+    if count && count >= 0
       raise ArgumentError, "argument too big" if Array.__too_long?(stop)
 
       __pad(stop)
@@ -206,7 +206,7 @@ class Array
 
   def __too_small(index, reach)
     Primitive.cold
-    raise IndexError, "index #{index} too small for array; minimum: -#{reach}"
+    raise IndexError, "index #{index} too small for array; minimum: #{-reach}"
   end
 
   def __too_big(index)

@@ -55,7 +55,6 @@ module Enumerable
       return index if no_item ? yield(*values) : values.__packed.__same_or_equal?(item)
 
       index = Primitive.fixnum_add(index, 1)
-      nil
     end
     nil
   end
@@ -72,7 +71,6 @@ module Enumerable
     __each_own do |*values|
       matches = no_item ? !block_given? || yield(*values) : values.__packed.__same_or_equal?(item)
       count = Primitive.fixnum_add(count, 1) if matches
-      nil
     end
     count
   end

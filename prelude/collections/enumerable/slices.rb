@@ -3,7 +3,7 @@ module Enumerable
   def chunk(&block)
     return __enumerator(:chunk) unless block_given?
 
-    Enumerator.new(-> { __size_hint }) do |yielder|
+    Enumerator.new do |yielder|
       run = nil
       __each_packed do |element|
         key = block.call(element)

@@ -7,7 +7,12 @@ module Enumerable
     total = initial
     rounded = error = 0.0
     compensating = plain = nil
-    plain = true unless Integer === initial || Float === initial || Rational === initial
+    if Float === initial
+      rounded = initial
+      compensating = true
+    elsif !(Integer === initial || Rational === initial)
+      plain = true
+    end
     __each_element do |element|
       term = block_given? ? yield(element) : element
       if !(Integer === term || Float === term || Rational === term)
@@ -22,7 +27,6 @@ module Enumerable
         next
       end
       total += term
-      nil
     end
     compensating ? rounded + error : total
   end

@@ -5,17 +5,17 @@ module Enumerable
 
   def to_h(*arguments)
     result = {}
-    each(*arguments) { |*values| result.__store_pair(block_given? ? yield(*values) : values.__packed) }
+    __each_values(*arguments) { |*values| result.__store_pair(block_given? ? yield(*values) : values.__packed) }
     result
   end
 
-  def to_set(&block) = Set.new(self, &block)
+  def to_set(klass = Set, *arguments, &block) = klass.new(self, *arguments, &block)
 
   def map
     return __enumerator(:map) unless block_given?
 
     result = []
-    each { |*values| result.__push(yield(*values)) }
+    __each_values { |*values| result.__push(yield(*values)) }
     result
   end
 
@@ -25,7 +25,7 @@ module Enumerable
     return __enumerator(:flat_map) unless block_given?
 
     result = []
-    each do |*values|
+    __each_values do |*values|
       mapped = yield(*values)
       array = mapped.__try_ary
       array ? result.__concat(array) : result.__push(mapped)
@@ -39,7 +39,7 @@ module Enumerable
     return __enumerator(:filter_map) unless block_given?
 
     result = []
-    each do |*values|
+    __each_values do |*values|
       mapped = yield(*values)
       result.__push(mapped) if mapped
     end
@@ -160,7 +160,7 @@ module Enumerable
 
   def __entries(*arguments)
     result = []
-    each(*arguments) { |*values| result.__push(values.__packed) }
+    __each_packed(*arguments) { |element| result.__push(element) }
     result
   end
 

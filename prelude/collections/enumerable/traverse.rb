@@ -6,7 +6,7 @@ module Enumerable
   def each_entry(*arguments)
     return __enumerator(:each_entry, *arguments) unless block_given?
 
-    each(*arguments) { |*values| yield values.__packed }
+    __each_packed(*arguments) { |element| yield element }
     self
   end
 
@@ -21,7 +21,7 @@ module Enumerable
   def each_with_object(memo)
     return __enumerator(:each_with_object, memo) unless block_given?
 
-    __each_packed { |element| yield element, memo }
+    each { |*values| yield values.__packed, memo }
     memo
   end
 
@@ -78,21 +78,33 @@ module Enumerable
     Primitive.static(:initial)
     Primitive.static(:name)
     unless no_name
-      selector = Symbol === name ? name : __selector(name)
+      selector = Symbol === name ? name : Internal::Name.text(name).to_sym
       return __inject(initial) { |result, element| Primitive.public_send(result, selector, element) }
     end
     return no_initial ? __reduce(&block) : __inject(initial, &block) if block_given?
 
     __arity_error(0, "1..2") if no_initial
-    operator = Symbol === initial ? initial : __selector(initial)
+    operator = Symbol === initial ? initial : Internal::Name.text(initial).to_sym
     __reduce { |result, element| Primitive.public_send(result, operator, element) }
   end
   alias reduce inject
 
-  def __each_packed = each { |*values| yield values.__packed }
+  # `each` can see what its block gives, and in CRuby that is nil.
+  def __each_packed(*arguments)
+    each(*arguments) do |*values|
+      yield values.__packed
+      nil
+    end
+  end
   alias __each_element __each_packed
 
-  def __each_own(&block) = each(&block)
+  def __each_values(*arguments)
+    each(*arguments) do |*values|
+      yield(*values)
+      nil
+    end
+  end
+  alias __each_own __each_values
 
   def __inject(initial)
     result = initial
@@ -110,12 +122,6 @@ module Enumerable
       result = following
     end
     result
-  end
-
-  def __selector(name)
-    return name.__to_str.to_sym if Primitive.responds?(name, :to_str)
-
-    raise TypeError, "#{name.__inspect} is not a symbol nor a string"
   end
 
   # Windows of two are tuples, which need not be allocated.

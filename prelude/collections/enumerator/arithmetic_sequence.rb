@@ -8,6 +8,10 @@ class Enumerator
       Primitive.allocate(self).__setup_sequence(receiver, name, first, last, step, exclusive, arguments)
     end
 
+    class << self
+      undef new, allocate
+    end
+
     attr_reader :begin, :end, :step
 
     def exclude_end? = @exclusive
@@ -27,11 +31,18 @@ class Enumerator
       raise RangeError, "cannot get the last element of endless arithmetic sequence" if last.nil?
 
       steps = (last - @begin).div(@step)
-      steps -= 1 if @exclusive && @begin + @step * steps == last
-      return (@begin + @step * steps if steps >= 0) if single
+      return single ? nil : [] if steps < 0
 
-      count = Internal::Count.check(count, "negative array size").clamp(0, [steps + 1, 0].max)
-      Array.new(count) { |index| @begin + @step * (steps - count + 1 + index) }
+      value = @begin + @step * steps
+      if @exclusive && value == last
+        value -= @step
+        steps -= 1
+      end
+      return value if single
+
+      count = [Internal::Count.check(count, "negative array size"), steps + 1].min
+      value -= @step * count
+      Array.new(count) { value += @step }
     end
 
     def ==(other) = ArithmeticSequence === other && __parts == other.__parts
@@ -74,7 +85,7 @@ class Enumerator
       return Range.__new(@begin, @end, @exclusive) if @step > 0
 
       last = @end
-      Range.__new(@exclusive && !last.nil? ? last.__to_index + 1 : last, @begin, false)
+      @exclusive && !last.nil? ? Range.__new(last.__to_index + 1, @begin, false) : Range.__new(last, @begin, @exclusive)
     end
   end
 end

@@ -32,7 +32,7 @@ class Enumerator
     end
 
     def rewind
-      @sources.first(@started).reverse_each { |source| source.__send__(:rewind) if Primitive.responds?(source, :rewind) }
+      @sources.first(@started).reverse_each { |source| __rewind(source) }
       @started = 0
       self
     end
@@ -61,11 +61,11 @@ class Enumerator
       sizes = @sources.__map { |source| source.__send__(:size) if Primitive.responds?(source, :size) }
       return 0 if sizes.any? { |size| Primitive.same?(size, 0) }
 
-      sizes.__fold(1, 0) { |total, size| total * size if total && (Integer === size || Float === size) }
+      sizes.__fold(1, 0) { |total, size| total * size if total && (Integer === size || (Float === size && size.infinite?)) }
     end
 
     def rewind
-      @sources.reverse_each { |source| source.__send__(:rewind) if Primitive.responds?(source, :rewind) }
+      @sources.__each { |source| __rewind(source) }
       self
     end
 

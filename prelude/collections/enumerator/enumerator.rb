@@ -50,8 +50,7 @@ class Enumerator
   def +(other) = Chain.new(self, other)
 
   def rewind
-    receiver = @receiver
-    receiver.__send__(:rewind) if Primitive.responds?(receiver, :rewind)
+    __rewind(@receiver)
     self
   end
 
@@ -75,6 +74,10 @@ class Enumerator
     return Primitive.send(@receiver, @name, *@arguments, *more, **keywords, &block) if keywords
 
     Primitive.send(@receiver, @name, *@arguments, *more, &block)
+  end
+
+  def __rewind(source)
+    source.__send__(:rewind) if Primitive.responds?(source, :rewind)
   end
 
   def __description
@@ -146,7 +149,7 @@ end
 module Kernel
   def to_enum(name = :each, *arguments, **keywords, &size)
     Primitive.static(:name)
-    name = name.__to_str.to_sym unless Symbol === name
+    name = Internal::Name.text(name).to_sym unless Symbol === name
     Primitive.allocate(Enumerator).__setup(self, name, arguments, keywords.empty? ? nil : keywords, size)
   end
   alias enum_for to_enum

@@ -43,8 +43,8 @@ class Enumerator
     def find_all(&block) = __filter_stage(:find_all, true, &block)
     def reject(&block) = __filter_stage(:reject, false, &block)
     def compact = __filter_stage(:compact, false) { |element| NilClass === element }
-    def grep(pattern, &block) = __grep_stage(:grep, pattern, true, (Primitive.match_cell if block_given?), &block)
-    def grep_v(pattern, &block) = __grep_stage(:grep_v, pattern, false, (Primitive.match_cell if block_given?), &block)
+    def grep(pattern, &block) = __grep_stage(:grep, pattern, true, Primitive.match_cell, &block)
+    def grep_v(pattern, &block) = __grep_stage(:grep_v, pattern, false, Primitive.match_cell, &block)
 
     def filter_map(&block)
       __need_block(:filter_map) unless block_given?
@@ -118,10 +118,11 @@ class Enumerator
     end
 
     def with_index(offset = 0, &block)
-      __stage(:with_index, -> { size }, offset || 0) do |sink, more|
-        index = (offset || 0) - 1
+      __stage(:with_index, -> { size }, offset.nil? ? 0 : offset) do |sink, more|
+        following = offset.nil? ? 0 : offset
         __feed(more) do |*values|
-          index += 1
+          index = following
+          following = index.__to_int + 1
           next sink.call([values.__packed, index]) unless block
 
           block.call(values.__packed, index)

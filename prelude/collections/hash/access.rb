@@ -92,10 +92,10 @@ class Hash
   end
 
   def assoc(wanted)
-    entry = __entry(wanted)
+    entry = @by_identity ? -1 : __entry(wanted)
     return [__key(entry), __value(entry)] if entry >= 0
 
-    __each { |key, value| return [key, value] if wanted.__same_or_equal?(key) } unless @by_identity
+    __each { |key, value| return [key, value] if wanted.__same_or_equal?(key) }
     nil
   end
 
@@ -107,7 +107,11 @@ class Hash
   def dig(key, *path) = self[key].__dig(*path)
   def values_at(*keys) = keys.__map { |key| self[key] }
   def fetch_values(*keys, &block) = keys.__map { |key| fetch(key, &block) }
-  def to_proc = ->(key) { self[key] }
+
+  def to_proc
+    hash = self # The proc may be run with another self.
+    ->(key) { hash[key] }
+  end
 
   def default(key = (no_key = true; nil))
     block = @default_proc
@@ -163,8 +167,7 @@ class Hash
     return self if Primitive.same?(self, other)
     raise "can't replace hash during iteration" if __iterating?
 
-    @default = other.__default_value
-    @default_proc = other.default_proc
+    __take_defaults(other)
     @by_identity = (true if other.compare_by_identity?)
     other.__copy_into(__truncate(0)) { |value| value }
   end
@@ -189,6 +192,12 @@ class Hash
   end
 
   def __default_value = @default
+
+  def __take_defaults(other)
+    @default = other.__default_value
+    @default_proc = other.default_proc
+    self
+  end
 
   def __absorb(other)
     other.__each { |key, value| __store(key, value) }

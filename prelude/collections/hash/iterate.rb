@@ -49,7 +49,7 @@ class Hash
   def reject = block_given? ? select { |key, value| !yield(key, value) } : __enumerator(:reject)
 
   def compact
-    result = __blank
+    result = __blank.__take_defaults(self)
     __each { |key, value| result.__add(key, value) unless NilClass === value }
     result
   end

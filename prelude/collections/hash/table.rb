@@ -238,7 +238,9 @@ class Hash
     keys.__each_index do |index|
       key = Primitive.array_load(keys, index)
       value = Primitive.array_load(values, index)
-      __store(key, value) unless __add(key, value)
+      digest = __digest(key)
+      entry = __find(key, digest)
+      entry < 0 ? __append(key, value, digest) : Primitive.array_store(@values, entry, value)
     end
     self
   end

@@ -1,19 +1,18 @@
 class Range
   def bsearch(&block)
-    return to_enum(:bsearch) unless block_given?
-
     first = @begin
     last = @end
+    unless Float === first || Float === last || (Integer === (first || last) && Integer === (last || first))
+      raise TypeError, "can't do binary search for #{first.__class_name}"
+    end
+    return to_enum(:bsearch) unless block_given?
+
     if Float === first || Float === last
       __bsearch_floats(first.nil? ? -Float::INFINITY : Float(first), last.nil? ? Float::INFINITY : Float(last), &block)
     elsif Integer === first && Integer === last
       Internal::Bisection.search(first, @exclusive ? last : last + 1, 1, &block)
-    elsif Integer === first && last.nil?
-      __bsearch_unbounded(first, 1, &block)
-    elsif first.nil? && Integer === last
-      __bsearch_unbounded(last, -1, &block)
     else
-      raise TypeError, "can't do binary search for #{first.__class_name}"
+      __bsearch_unbounded(first || last, first ? 1 : -1, &block)
     end
   end
 
@@ -24,7 +23,7 @@ class Range
     Float.__from_rank(rank) if rank
   end
 
-  # Doubles the distance from `origin` until the block points back.
+  # Moves `origin` in ever longer strides until the block points back.
   def __bsearch_unbounded(origin, distance, &block)
     while true
       probe = origin + distance
@@ -33,6 +32,7 @@ class Range
       return Internal::Bisection.search(origin, probe + 1, 1, &block) if way < 0 && distance > 0
       return Internal::Bisection.search(probe, origin + 1, 1, &block) if way > 0 && distance < 0
 
+      origin = probe
       distance *= 2
     end
   end

@@ -43,10 +43,10 @@ class Range
   end
   alias entries to_a
 
-  def to_set(&block)
+  def to_set(*arguments, &block)
     raise RangeError, "cannot convert endless range to a set" if @end.nil?
 
-    Set.new(self, &block)
+    super
   end
 
   def size
@@ -72,7 +72,7 @@ class Range
     first = @begin
     raise RangeError, "cannot get the first element of beginless range" if first.nil?
 
-    single ? first : __take(Internal::Count.check(count, "negative array size (or size too big)"))
+    single ? first : __take(__take_count(count))
   end
 
   def last(count = (single = true; nil))
@@ -80,7 +80,7 @@ class Range
     raise RangeError, "cannot get the last element of endless range" if last.nil?
     return last if single
 
-    __integers? ? __take_backwards(count).reverse! : to_a.last(count)
+    __integers? ? __take_backwards(Internal::Count.check(count, "negative array size")).reverse! : to_a.last(count)
   end
 
   def min(count = (single = true; nil), &block)
@@ -108,7 +108,7 @@ class Range
 
       return super(count, &block)
     end
-    return __take_backwards(count) unless single
+    return __take_backwards(__take_count(count)) unless single
     return __greatest(first, last) if Numeric === last || !@exclusive
     raise RangeError, "cannot get the maximum of beginless range with custom comparison method" if first.nil?
 
@@ -132,6 +132,7 @@ class Range
     element if __covers?(element)
   end
 
+  def __take_count(count) = Internal::Count.check(count, "negative array size (or size too big)")
   def __integers? = Integer === @begin && Integer === @end
 
   def __each_successor(first, last, &block)
@@ -165,7 +166,6 @@ class Range
   end
 
   def __take_backwards(count)
-    count = Internal::Count.check(count, "negative array size")
     taken = []
     reverse_each { |element| taken.length < count ? taken.__push(element) : break }
     taken

@@ -58,6 +58,7 @@ class Range
     first = @begin
     last = @end
     return __covers?(value) if __linear?(first) || __linear?(last)
+    return true if first.nil? && last.nil? && (Numeric === value || Time === value)
     raise TypeError, "cannot determine inclusion in beginless/endless ranges" if first.nil? || last.nil?
     return any? { |element| element.__same_or_equal?(value) } unless String === first && String === last
     return false unless Primitive.responds?(value, :to_str)

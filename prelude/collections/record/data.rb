@@ -14,13 +14,8 @@ class Data
   def initialize_copy(_original) = Primitive.freeze(self)
 
   def deconstruct_keys(keys)
-    Internal::Record.pick(self, keys) do |key|
-      unless Symbol === key || Primitive.responds?(key, :to_str)
-        raise TypeError, "#{key.__inspect} is not a symbol nor a string"
-      end
-
-      Internal::Record.position_of(self, Symbol === key ? key : key.__to_str)
-    end
+    keys = keys.__map { |key| Symbol === key ? key : Internal::Name.text(key) } if Array === keys
+    Internal::Record.pick(self, keys) { |key| Internal::Record.position_of(self, key) }
   end
 
   def with(**changes)

@@ -61,6 +61,7 @@ module Internal
 
     def self.describe(record, kind)
       name = Primitive.module_name(Primitive.class_of(record))
+      name = nil if name&.start_with?("#")
       Recursion.guard(record, record.__values, :inspect, nil) do |recursive|
         next "#<#{kind} #{record.__class_name}:...>" if recursive
 
