@@ -1,0 +1,218 @@
+# A Regexp is its text and a key. The runtime keeps compiled patterns in a bounded cache, and needs both to find one or
+# to compile it again. It answers the pattern protocol of string_search.rb.
+class Regexp
+  class TimeoutError < RegexpError; end
+
+  IGNORECASE = 1
+  EXTENDED = 2
+  MULTILINE = 4
+  FIXEDENCODING = 16
+  NOENCODING = 32
+
+  class << self
+    def compile(...) = new(...)
+
+    def escape(text) = Primitive.regexp_escape(Symbol === text ? text.__text : text.__to_str)
+    alias quote escape
+
+    def last_match(group = (whole = true; nil))
+      match = Primitive.match_cell&.value
+      whole || match.nil? ? match : match.__group_named_by(group)
+    end
+
+    def timeout = $regexp_timeout
+
+    def timeout=(seconds)
+      $regexp_timeout = __seconds(seconds)
+    end
+
+    def try_convert(object)
+      return object if Regexp === object
+      return unless Primitive.responds_privately?(object, :to_regexp)
+
+      regexp = object.__send__(:to_regexp)
+      return regexp if regexp.nil? || Regexp === regexp
+
+      name = object.__class_name
+      raise TypeError, "can't convert #{name} to Regexp (#{name}#to_regexp gives #{regexp.__class_name})"
+    end
+
+    def union(*patterns)
+      list = patterns.size == 1 && patterns[0].__try_ary
+      list ? __union(list) : __union(patterns)
+    end
+
+    def __union(patterns)
+      return Regexp.new("(?!)") if patterns.empty?
+      return try_convert(patterns[0]) || Regexp.new(escape(patterns[0])) if patterns.size == 1
+
+      fixed = nil
+      parts = patterns.map do |pattern|
+        regexp = try_convert(pattern)
+        part = regexp ? regexp.to_s : escape(pattern)
+        if regexp ? regexp.fixed_encoding? : !part.__ascii?
+          raise ArgumentError, "incompatible encodings: #{fixed} and #{part.encoding}" if fixed && fixed != part.encoding
+
+          fixed = part.encoding
+        end
+        part.b
+      end
+      Regexp.new(parts.join("|").force_encoding(fixed || Encoding::BINARY))
+    end
+
+    def __literal(source, options)
+      regexp = Primitive.allocate(Regexp)
+      regexp.__setup(source, options, nil)
+      regexp.freeze
+    end
+
+    def __seconds(timeout)
+      return if timeout.nil?
+      raise TypeError, "can't convert #{timeout.__class_name} into time interval" unless Numeric === timeout
+      raise ArgumentError, "invalid timeout: #{timeout}" unless timeout > 0
+
+      [timeout.to_f, 18_446_744_073.709553].min
+    end
+
+    def __options(options)
+      return options & 0x37 if Integer === options
+      return options ? 1 : 0 unless String === options
+
+      options.each_char.inject(0) do |flags, letter|
+        bit = "ixm".index(letter) or raise ArgumentError, "unknown regexp option: #{options}"
+        flags | (1 << bit)
+      end
+    end
+  end
+
+  attr_reader :source, :timeout
+
+  def initialize(source, options = nil, timeout: nil)
+    __check_frozen
+    return __setup(source.source, source.options, Regexp.__seconds(timeout)) if Regexp === source
+
+    __setup(source.__to_str, Regexp.__options(options), Regexp.__seconds(timeout))
+  end
+
+  def options = Primitive.regexp_options(@key, @text)
+  def encoding = Encoding.__from_code(__encoding)
+  def casefold? = options & 1 != 0
+  def fixed_encoding? = options & 16 != 0
+  def names = MatchData.__named_groups(__layout).keys
+  def named_captures = MatchData.__named_groups(__layout)
+  def inspect = Primitive.regexp_inspect(source, options)
+  def to_s = Primitive.regexp_to_s(source, options)
+  def hash = @text.hash ^ (options & 7)
+
+  def ==(other)
+    Regexp === other && source.__equal?(other.source) && options & 23 == other.options & 23 && __encoding == other.__encoding
+  end
+  alias eql? ==
+
+  def =~(other) = __match_position(other, Primitive.match_cell)
+
+  def ===(other)
+    cell = Primitive.match_cell
+    text = Symbol === other ? other.__text : String.try_convert(other)
+    return __search_recording(text, 0, cell) >= 0 if text
+
+    cell&.value = nil
+    false
+  end
+
+  def ~
+    line = $last_line
+    __match_position(String === line ? line : nil, Primitive.match_cell)
+  end
+
+  def match(subject, start = 0)
+    match = __match(subject, start, Primitive.match_cell)
+    match && block_given? ? yield(match) : match
+  end
+
+  def match?(subject, start = 0)
+    return false if subject.nil?
+
+    text = __subject(subject)
+    from = text.__offset(start.__to_index)
+    from >= 0 && __search(text, from) >= 0
+  end
+
+  def __setup(source, options, timeout)
+    @text = source.__copy
+    @key = Primitive.regexp_compile(@text, options)
+    @timeout = timeout
+    raise RegexpError, Primitive.regexp_problem(@text, options) if @key < 0
+
+    @groups = Primitive.match_size(__layout) > 1
+    @source = @text.__copy.__force(__encoding).freeze
+    self
+  end
+
+  def __encoding = Primitive.regexp_encoding(@key, @text)
+  def __groups? = @groups
+
+  # Offsets in which no group has matched, for their number and names.
+  def __layout = Primitive.regexp_layout(@key, @text)
+
+  def __subject(subject) = Symbol === subject ? subject.__text : subject.__to_str
+
+  def __search(subject, from) = __run(subject, from, 0)
+  def __search_at(subject, from) = __run(subject, from, 1)
+  def __search_back(subject, from) = __run(subject, from, 2)
+  def __match_end(_start) = Primitive.regexp_match_end
+  def __offsets(_start) = Primitive.regexp_offsets
+
+  def __run(subject, from, direction)
+    found = Primitive.regexp_search(@key, @text, subject, from, direction, @timeout || $regexp_timeout || 0.0)
+    __search_failed(subject, found) if Primitive.fixnum_lt(found, -1)
+    found
+  end
+
+  def __search_recording(subject, from, cell) = __record(subject, __search(subject, from), cell)
+
+  # Sets `$~` from the search that has just given `found`.
+  def __record(subject, found, cell)
+    cell&.value = __match_data(subject, found)
+    found
+  end
+
+  def __match_data(subject, found)
+    MatchData.__new(self, subject.__snapshot, Primitive.regexp_offsets) unless found < 0
+  end
+
+  def __match_position(subject, cell)
+    if subject.nil?
+      cell&.value = nil
+      return
+    end
+
+    text = __subject(subject)
+    text.__position(Primitive.regexp_match_attempt) if __search_recording(text, 0, cell) >= 0
+  end
+
+  def __match(subject, start, cell)
+    unless subject.nil?
+      text = __subject(subject)
+      start = start.__to_index
+      from = text.__offset(start)
+      from = text.bytesize if from < 0 && start > 0
+      match = __match_data(text, __search(text, from)) unless from < 0
+    end
+    cell&.value = match
+    match
+  end
+
+  def __search_failed(subject, code)
+    Primitive.cold
+    subject.__check_valid
+    if code == -2
+      raise Encoding::CompatibilityError, "incompatible encoding regexp match " \
+                                          "(#{Encoding.__label(__encoding)} regexp with #{subject.__encoding_label} string)"
+    end
+    raise TimeoutError, "regexp match timeout" if code == -3
+    raise RegexpError, "match needs too much backtracking: #{inspect}" if code == -4
+
+    Primitive.refuse(Primitive.regexp_refusal)
+  end
+end

@@ -1,0 +1,45 @@
+//! Equality, order and hashing.
+
+use std::cmp::Ordering;
+use std::hash::{BuildHasher, Hasher};
+use std::sync::LazyLock;
+
+use abi::object::encoding::{BINARY, UTF_8};
+use foldhash::fast::RandomState;
+
+use super::chars::is_ascii;
+use crate::heap::Str;
+
+/// Differs in each process, so that keys cannot be chosen to collide.
+static HASH_SEED: LazyLock<RandomState> = LazyLock::new(RandomState::default);
+
+export!(
+    fn string_equal(first: Str, second: Str) -> bool {
+        first.bytes() == second.bytes() && (first.encoding() == second.encoding() || is_ascii(first))
+    }
+
+    fn string_compare(first: Str, second: Str) -> i64 {
+        first.bytes().cmp(second.bytes()).then_with(|| compare_encodings(first, second)) as i64
+    }
+
+    fn string_compare_caseless(first: Str, second: Str) -> i64 {
+        let lower = |string: Str| string.bytes().iter().map(u8::to_ascii_lowercase);
+        lower(first).cmp(lower(second)) as i64
+    }
+
+    fn string_hash(string: Str) -> i64 {
+        let mut hasher = HASH_SEED.build_hasher();
+        hasher.write(string.bytes());
+        hasher.finish() as i64 >> 1
+    }
+
+    fn string_byte_sum(string: Str) -> i64 {
+        string.bytes().iter().map(|&byte| i64::from(byte)).sum()
+    }
+);
+
+/// Orders strings of the same bytes as CRuby does, by its own numbering of the encodings.
+fn compare_encodings(first: Str, second: Str) -> Ordering {
+    let rank = |string: Str| [BINARY, UTF_8].iter().position(|&encoding| encoding == string.encoding()).unwrap_or(2);
+    if is_ascii(first) { Ordering::Equal } else { rank(first).cmp(&rank(second)) }
+}

@@ -1,0 +1,91 @@
+//! Parses bracketed character classes.
+
+use super::parse::{Charset, Parsed, Parser};
+use super::properties;
+use super::syntax::Class;
+
+enum Member {
+    Char(char),
+    Class(Class),
+}
+
+impl Parser<'_> {
+    /// What follows an opening bracket.
+    pub fn class(&mut self) -> Parsed<Class> {
+        let negated = self.eat("^");
+        let mut operands = Vec::new();
+        let mut members = Vec::new();
+        if self.peek() == Some(']') {
+            if !self.rest[1..].contains(&']') {
+                return Err("empty char-class".into());
+            }
+            members.push(self.member_or_range()?);
+        }
+        loop {
+            if !self.pending.is_empty() {
+                members.push(self.member_or_range()?);
+            } else if self.eat("]") {
+                break;
+            } else if self.eat("&&") {
+                operands.push(Class::Union(std::mem::take(&mut members)));
+            } else {
+                members.push(self.member_or_range()?);
+            }
+        }
+        let last = Class::Union(members);
+        let class =
+            if operands.is_empty() { last } else { Class::Intersection(operands.into_iter().chain([last]).collect()) };
+        Ok(class.negated_if(negated))
+    }
+
+    fn member_or_range(&mut self) -> Parsed<Class> {
+        let is_nested = self.peek() == Some('[') && self.rest.get(1) != Some(&':');
+        let first = self.member()?;
+        let starts_range = self.pending.is_empty() && !matches!(self.rest, [_, ']', ..] | [_, '&', '&', ..] | [_]);
+        match first {
+            Member::Class(_) if starts_range && !is_nested && self.peek() == Some('-') => {
+                Err("unmatched range specifier in char-class".into())
+            }
+            Member::Class(class) => Ok(class),
+            Member::Char(first) if starts_range && self.eat("-") => match self.member()? {
+                Member::Char(last) if first <= last => Ok(Class::Range(first, last)),
+                Member::Char(_) => Err("empty range in char class".into()),
+                Member::Class(_) => Err("char-class value at end of range".into()),
+            },
+            Member::Char(char) => Ok(Class::Range(char, char)),
+        }
+    }
+
+    fn member(&mut self) -> Parsed<Member> {
+        if let Some(char) = self.pending.pop() {
+            return Ok(Member::Char(char));
+        }
+        Ok(match self.next().ok_or("premature end of char-class")? {
+            '[' if self.is_posix_bracket() => self.posix_bracket().map_or(Member::Char('['), Member::Class),
+            '[' => Member::Class(self.nested(Self::class)?),
+            '\\' if self.eat("b") => Member::Char('\x08'),
+            '\\' => match self.class_escape()? {
+                Some(class) => Member::Class(class),
+                None => Member::Char(self.char_escape()?),
+            },
+            char => Member::Char(self.plain(char)?),
+        })
+    }
+
+    fn is_posix_bracket(&self) -> bool {
+        let close = self.rest.iter().position(|&char| char == ']');
+        self.peek() == Some(':') && close.is_some_and(|close| close > 1 && self.rest[close - 1] == ':')
+    }
+
+    /// With an unknown name, the bracket stands for itself.
+    fn posix_bracket(&mut self) -> Option<Class> {
+        let start = self.rest;
+        self.next();
+        let negated = self.eat("^");
+        let Some(kind) = self.until(']').and_then(|name| properties::kind(name.strip_suffix(':')?)) else {
+            self.rest = start;
+            return None;
+        };
+        Some(Class::Kind { kind, ascii: self.mode.charset == Charset::Ascii }.negated_if(negated))
+    }
+}

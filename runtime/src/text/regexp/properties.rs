@@ -1,0 +1,63 @@
+//! The names that `\p{...}` and `[:...:]` take.
+
+use super::engine::Code;
+use super::syntax::{Class, Kind};
+
+/// Unicode's general categories, which PCRE2 knows only by their short names.
+const CATEGORIES: &str = "l letter lc casedletter lu uppercaseletter ll lowercaseletter lt titlecaseletter \
+    lm modifierletter lo otherletter m mark m combiningmark mn nonspacingmark mc spacingmark me enclosingmark \
+    n number nd decimalnumber nl letternumber no othernumber p punctuation p punct pc connectorpunctuation \
+    pd dashpunctuation ps openpunctuation pe closepunctuation pi initialpunctuation pf finalpunctuation \
+    po otherpunctuation s symbol sm mathsymbol sc currencysymbol sk modifiersymbol so othersymbol z separator \
+    zs spaceseparator zl lineseparator zp paragraphseparator c other cc control cf format cs surrogate \
+    co privateuse cn unassigned";
+
+pub(super) fn kind(name: &str) -> Option<Kind> {
+    Some(match name {
+        "alnum" => Kind::Alnum,
+        "alpha" => Kind::Alpha,
+        "ascii" => Kind::Ascii,
+        "blank" => Kind::Blank,
+        "cntrl" => Kind::Cntrl,
+        "digit" => Kind::Digit,
+        "graph" => Kind::Graph,
+        "lower" => Kind::Lower,
+        "print" => Kind::Print,
+        "punct" => Kind::Punct,
+        "space" => Kind::Space,
+        "upper" => Kind::Upper,
+        "word" => Kind::Word,
+        "xdigit" => Kind::Xdigit,
+        _ => return None,
+    })
+}
+
+/// Outside UTF-8, only the names of [`kind`] are known.
+pub(super) fn look_up(name: &str, unicode: bool) -> Option<Class> {
+    let name = name.replace([' ', '_', '-'], "").to_ascii_lowercase();
+    let of_kind = |kind| Class::Kind { kind, ascii: false };
+    if !unicode {
+        return kind(&name).map(of_kind);
+    }
+    let words: Vec<_> = CATEGORIES.split(' ').collect();
+    if let Some(category) = words.chunks(2).find(|names| names.contains(&name.as_str())) {
+        return Some(Class::Property(Some(category[0].into())));
+    }
+    match name.as_str() {
+        "xposixpunct" => Some(of_kind(Kind::Punct)),
+        "assigned" => Some(Class::Property(Some("cn".into())).negated_if(true)),
+        // PCRE2's own inventions.
+        "xan" | "xsp" | "xps" | "xwd" | "xuc" => None,
+        _ => kind(&name).map(of_kind).or_else(|| engine_property(&name)),
+    }
+}
+
+fn engine_property(name: &str) -> Option<Class> {
+    const BEYOND_THE_ENGINE: [&str; 7] = ["in", "age=", "other", "o", "graphemeclusterbreak=", "hyphen", "bidi"];
+    // To PCRE2, a script's bare name also covers the characters that it shares with other scripts.
+    let spellings = [format!("sc:{name}"), name.into()];
+    let is_known = |spelling: &String| Code::compile(&format!("\\p{{{spelling}}}"), true, false).is_some();
+    let known = spellings.into_iter().filter(|_| name.bytes().all(|byte| byte.is_ascii_alphanumeric())).find(is_known);
+    (known.is_some() || BEYOND_THE_ENGINE.iter().any(|prefix| name.starts_with(prefix)))
+        .then_some(Class::Property(known))
+}
