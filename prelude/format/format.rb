@@ -1,9 +1,8 @@
 # `format`. The runtime walks the template and renders; it stops at each directive to ask for an argument.
 
 module Internal
-  # What the runtime asks for, in the low bits of a request. The rest is the argument's index.
+  # What the runtime asks for, in the low bits of a request. The rest is the argument's index. Zero is the end.
   module FormatRequest
-    DONE = 0
     MALFORMED = 1
     TEXT = 2
     INSPECTION = 3
@@ -28,7 +27,7 @@ class String
   def __format(arguments)
     output = String.__buffer(Primitive.fixnum_add(Primitive.string_bytesize(self), 24), Primitive.string_encoding(self))
     state = Primitive.format_start
-    while (request = __format_request(state, output, Primitive.array_length(arguments))) != Internal::FormatRequest::DONE
+    while (request = __format_request(state, output, Primitive.array_length(arguments))) > 0
       argument = Primitive.array_load(arguments, Primitive.int_shr(request, Internal::FormatRequest::INDEX_SHIFT))
       argument.__format_argument(state, self, output, request)
     end

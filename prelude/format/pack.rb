@@ -27,7 +27,6 @@ class Array
       index = Primitive.fixnum_add(index, 1)
     end
     state.__pack_failed(directives, request) if request < 0
-    Primitive.pack_finish(state, output, !buffer.nil?)
     output
   end
 end
@@ -37,7 +36,8 @@ class BasicObject
     if request == ::Internal::PackRequest::INTEGER then Primitive.pack_integer(state, output, __to_int)
     elsif request == ::Internal::PackRequest::FLOAT then Primitive.pack_float(state, output, __to_float)
     elsif request == ::Internal::PackRequest::TEXT then Primitive.pack_string(state, output, __to_string)
-    elsif request == ::Internal::PackRequest::OPTIONAL && ::NilClass === self then Primitive.pack_string(state, output, "")
+    elsif request == ::Internal::PackRequest::OPTIONAL && ::NilClass === self
+      Primitive.pack_string(state, output, "")
     else Primitive.pack_string(state, output, __to_str)
     end
   end

@@ -171,7 +171,7 @@ class Complex < Numeric
     return Complex.__new(1, 0) if Primitive.int_eq(exponent, 0)
     return Complex.__new(@real, @imaginary) if Primitive.int_eq(exponent, 1)
     return __octant_power(exponent) if @real == 0 || @imaginary == 0 || @real.abs == @imaginary.abs
-    return Complex.__polar(abs**exponent, arg * exponent) unless Primitive.literal?(exponent) || Primitive.fixnum?(exponent)
+    return Complex.__polar(abs**exponent, arg * exponent) unless Primitive.fixnum?(exponent)
 
     (Primitive.int_lt(exponent, 0) ? 1.quo(self) : self).__power_by_squaring(exponent.abs)
   end
@@ -210,8 +210,8 @@ class Complex < Numeric
   def __diagonal_power(side, exponent)
     Primitive.static(:exponent)
     square = 2 * side * side
-    part = square**(exponent / 2) unless Primitive.int_lt(0, exponent) && Integer === square
-    part = square.__power(exponent / 2) if Primitive.int_lt(0, exponent) && Integer === square
+    # Halving loses the literal, and with it the proof that an Integer's power is no Rational.
+    part = Primitive.int_lt(0, exponent) && Integer === square ? square.__power(exponent / 2) : square**(exponent / 2)
     exponent.odd? ? part * side : part
   end
 
@@ -276,7 +276,8 @@ class Complex < Numeric
 
   def numerator
     common = denominator
-    Complex.__new(@real.numerator * (common / @real.denominator), @imaginary.numerator * (common / @imaginary.denominator))
+    Complex.__new(@real.numerator * (common / @real.denominator),
+                  @imaginary.numerator * (common / @imaginary.denominator))
   end
 
   def to_c = self

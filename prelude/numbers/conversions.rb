@@ -1,5 +1,12 @@
 # Conversions of other values to Integer and Float, both the implicit ones and those a program asks for.
 
+module Internal
+  # Codes of encodings.
+  UTF_8 = 0
+  US_ASCII = 1
+  BINARY = 2
+end
+
 class BasicObject
   # A Float from any Numeric, and from nothing else.
   def __to_float

@@ -49,20 +49,26 @@ class Numeric
     raise ArgumentError, "to is given twice" unless no_limit || no_to
     raise ArgumentError, "step is given twice" unless no_stride || no_by
 
-    limit = to unless no_to
     __step_missing if !no_stride && stride.nil? && block_given?
-    stride = by unless no_by
-    stride = 1 if stride.nil?
-    __step_is_zero if stride == 0
-    return __step_enumerator(limit, stride) unless block_given?
+    last = no_to ? limit : to
+    increment = no_by ? stride : by
+    increment = 1 if increment.nil?
+    __step_is_zero if increment == 0
+    unless block_given?
+      return __step_enumerator(last, increment) do
+        [(limit.__inspect unless no_limit), (stride.__inspect unless no_stride),
+         ("by: #{by.__inspect}" unless no_by), ("to: #{to.__inspect}" unless no_to)].compact.join(", ")
+      end
+    end
 
-    __step(limit, stride, &block)
+    __step(last, increment, &block)
     self
   end
 
-  def __step_enumerator(limit, stride)
+  # The block gives the arguments as `inspect` shows them.
+  def __step_enumerator(limit, stride, &arguments)
     if Numeric === stride && (limit.nil? || Numeric === limit)
-      Enumerator::ArithmeticSequence.__new(self, :step, self, limit, stride, false)
+      Enumerator::ArithmeticSequence.__new(self, :step, self, limit, stride, false, &arguments)
     else
       to_enum(:step, limit, stride) { __step_size(limit, stride) }
     end

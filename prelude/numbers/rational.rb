@@ -171,8 +171,8 @@ class Rational < Numeric
   def to_i = truncate
   def to_f = @numerator.fdiv(@denominator)
   def to_r = self
-  def to_s = "#{@numerator.to_s}/#{@denominator.to_s}".__force(Internal::US_ASCII)
-  def inspect = "(#{@numerator.to_s}/#{@denominator.to_s})".__force(Internal::US_ASCII)
+  def to_s = "#{@numerator}/#{@denominator}".__force(Internal::US_ASCII)
+  def inspect = "(#{@numerator}/#{@denominator})".__force(Internal::US_ASCII)
 end
 
 class BasicObject
@@ -219,7 +219,7 @@ class Float
 
   def __last_place = Primitive.float_exponent(self) - MANT_DIG
   def __significand = Primitive.math_ldexp(self, -__last_place).to_i
-  def __scaled(integer, exponent) = exponent < 0 ? Rational.__reduce(integer, 1 << -exponent) : (integer << exponent).to_r
+  def __scaled(integer, shift) = shift < 0 ? Rational.__reduce(integer, 1 << -shift) : (integer << shift).to_r
 end
 
 class NilClass
