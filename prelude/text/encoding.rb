@@ -111,7 +111,7 @@ class Encoding
   def dummy? = false
   def inspect = "#<Encoding:#{Encoding.__label(@__code)}>".__force(1)
   def dup = raise(TypeError, "can't copy singleton #{@name}")
-  def clone(freeze: nil) = raise(TypeError, "can't clone singleton")
+  def clone(**) = raise(TypeError, "can't clone singleton")
 
   def names
     aliases = case @__code

@@ -55,7 +55,7 @@ class MatchData
 
     def __lost_group
       Primitive.cold
-      Primitive.unsupported("reading a regexp group that is inside a recursive call, or inside a repetition that can be empty")
+      Primitive.unsupported("reading a regexp group from inside a recursive call or a loop that can be empty")
     end
   end
 

@@ -51,9 +51,8 @@ class Regexp
         regexp = try_convert(pattern)
         part = regexp ? regexp.to_s : escape(pattern)
         if regexp ? regexp.fixed_encoding? : !part.__ascii?
-          raise ArgumentError, "incompatible encodings: #{fixed} and #{part.encoding}" if fixed && fixed != part.encoding
-
-          fixed = part.encoding
+          fixed ||= part.encoding
+          raise ArgumentError, "incompatible encodings: #{fixed} and #{part.encoding}" if fixed != part.encoding
         end
         part.b
       end
@@ -89,9 +88,11 @@ class Regexp
 
   def initialize(source, options = nil, timeout: nil)
     __check_frozen
-    return __setup(source.source, source.options, Regexp.__seconds(timeout)) if Regexp === source
-
-    __setup(source.__to_str, Regexp.__options(options), Regexp.__seconds(timeout))
+    if Regexp === source
+      __setup(source.source, source.options, Regexp.__seconds(timeout))
+    else
+      __setup(source.__to_str, Regexp.__options(options), Regexp.__seconds(timeout))
+    end
   end
 
   def options = Primitive.regexp_options(@key, @text)
@@ -105,7 +106,9 @@ class Regexp
   def hash = @text.hash ^ (options & 7)
 
   def ==(other)
-    Regexp === other && source.__equal?(other.source) && options & 23 == other.options & 23 && __encoding == other.__encoding
+    return false unless Regexp === other
+
+    source.__equal?(other.source) && options & 23 == other.options & 23 && __encoding == other.__encoding
   end
   alias eql? ==
 
@@ -207,8 +210,8 @@ class Regexp
     Primitive.cold
     subject.__check_valid
     if code == -2
-      raise Encoding::CompatibilityError, "incompatible encoding regexp match " \
-                                          "(#{Encoding.__label(__encoding)} regexp with #{subject.__encoding_label} string)"
+      pair = "#{Encoding.__label(__encoding)} regexp with #{subject.__encoding_label} string"
+      raise Encoding::CompatibilityError, "incompatible encoding regexp match (#{pair})"
     end
     raise TimeoutError, "regexp match timeout" if code == -3
     raise RegexpError, "match needs too much backtracking: #{inspect}" if code == -4

@@ -27,7 +27,6 @@ class String
     replace(source) unless blank
     force_encoding(encoding) unless encoding.nil?
     capacity&.__to_index
-    self
   end
 
   def replace(other)

@@ -53,15 +53,8 @@ class String
 
   def delete!(...) = __update(delete(...))
   def squeeze!(...) = __update(squeeze(...))
-  def tr!(from, to) = empty? ? __update(self) : __update(tr(from, to))
-
-  # Reports a change whenever a character was selected, even if it was translated to itself.
-  def tr_s!(from, to)
-    __check_frozen
-    from = from.__to_str
-    result = tr_s(from, to)
-    replace(result) unless Primitive.string_count(self, from) == 0
-  end
+  def tr!(from, to) = __translate!(from, to, false)
+  def tr_s!(from, to) = __translate!(from, to, true)
 
   def succ = Primitive.string_successor(self)
   alias next succ
@@ -131,7 +124,10 @@ class String
     end
   end
 
-  def __chopped_size = __byte_before?(bytesize, 10) ? __size_before_newline(bytesize) : Primitive.string_previous(self, bytesize)
+  def __chopped_size
+    __byte_before?(bytesize, 10) ? __size_before_newline(bytesize) : Primitive.string_previous(self, bytesize)
+  end
+
   def __byte_before?(offset, byte) = offset > 0 && Primitive.string_byte(self, offset - 1) == byte
 
   def __size_before_newline(size)
@@ -169,9 +165,9 @@ class String
     selector
   end
 
-  def __check_selector
+  def __check_selector(negatable = true)
     __check_valid
-    offset = Primitive.selector_reversed_range(self)
+    offset = Primitive.selector_reversed_range(self, negatable)
     __reversed_range(offset) if Primitive.fixnum_le(0, offset)
     self
   end
@@ -190,7 +186,15 @@ class String
 
     from.__check_compatible(to)
     __check_valid
-    Primitive.string_translate(self, __operand(from).__check_selector, __operand(to).__check_selector, squeeze)
+    Primitive.string_translate(self, __operand(from).__check_selector, __operand(to).__check_selector(false), squeeze)
+  end
+
+  # Reports a change whenever a character was selected, even if it was translated to itself.
+  def __translate!(from, to, squeeze)
+    __check_frozen
+    from = from.__to_str
+    result = __translate(from, to, squeeze)
+    replace(result) unless Primitive.string_count(self, from) == 0
   end
 
   # `upto` counts single ASCII characters by code and numerals by value, and follows `succ` otherwise.
@@ -202,7 +206,8 @@ class String
   end
 
   def __first_upto(last, exclusive)
-    order = __upto_numerals?(last) && bytesize != last.bytesize ? bytesize - last.bytesize : Primitive.string_compare(self, last)
+    by_size = __upto_numerals?(last) && bytesize != last.bytesize
+    order = by_size ? bytesize - last.bytesize : Primitive.string_compare(self, last)
     return if order > 0 || (exclusive && order == 0)
     return __copy.__force(1) if __upto_numerals?(last) && !__upto_codes?(last)
 

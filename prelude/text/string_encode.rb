@@ -32,12 +32,11 @@ class String
     __broken? ? replace(scrub(replacement, &block)) : self
   end
 
-  def encode(target = (default = true; nil), source = (own = true; nil), invalid: nil, undef: nil, replace: nil, **options)
-    unless options.empty?
+  def encode(target = (default = true; nil), source = (own = true; nil), invalid: nil, replace: nil, **options)
+    undefined = options[:undef]
+    if options.size > (options.key?(:undef) ? 1 : 0)
       Primitive.unsupported("String#encode with options other than invalid:, undef: and replace:")
     end
-    # `undef` is a keyword, so only the shorthand can read it.
-    undefined = { undef: }[:undef]
     if default
       target = Encoding.default_internal
       return invalid.nil? ? __copy : scrub(replace) if target.nil?
@@ -113,14 +112,18 @@ class String
   def __unconvertible(from, to, valid, target)
     Primitive.cold
     bytes = __bytes(from, to).b.inspect
-    if valid
-      code = __codepoint(from).to_s(16).upcase.rjust(4, "0")
-      route = target.__code == 0 ? "from ASCII-8BIT to UTF-8" : "to UTF-8 in conversion from ASCII-8BIT to UTF-8 to #{target}"
-      raise Encoding::UndefinedConversionError, encoding.__code == 0 ? "U+#{code} from UTF-8 to #{target}" : "#{bytes} #{route}"
-    end
+    raise Encoding::UndefinedConversionError, __undefined_conversion(from, bytes, target) if valid
+
     if encoding.__code == 0 && getbyte(from).between?(0xC2, 0xF4)
       bytes = to == bytesize ? "incomplete #{bytes}" : "#{bytes} followed by #{__bytes(to, to + 1).b.inspect}"
     end
     raise Encoding::InvalidByteSequenceError, "#{bytes} on #{encoding}"
+  end
+
+  def __undefined_conversion(offset, bytes, target)
+    return "U+#{__codepoint(offset).to_s(16).upcase.rjust(4, "0")} from UTF-8 to #{target}" if encoding.__code == 0
+    return "#{bytes} from ASCII-8BIT to UTF-8" if target.__code == 0
+
+    "#{bytes} to UTF-8 in conversion from ASCII-8BIT to UTF-8 to #{target}"
   end
 end

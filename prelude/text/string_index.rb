@@ -15,7 +15,6 @@ class String
     value = single ? second : third
     found = __select(index, second, single, Primitive.match_cell) { |from, to| __splice(from, to, value.__to_str) }
     __unassignable(index, second, single) unless found
-    value
   end
 
   def slice!(index, count = (single = true; nil))
@@ -68,7 +67,9 @@ class String
   def byteslice(index, count = (single = true; nil))
     return __range_within(index, bytesize) { |from, to| __bytes(from, to) } if single && Range === index
 
-    __byte_span(index.__to_index, single ? 1 : count.__to_index) { |from, to| __bytes(from, to) unless single && from == to }
+    __byte_span(index.__to_index, single ? 1 : count.__to_index) do |from, to|
+      __bytes(from, to) unless single && from == to
+    end
   end
 
   def bytesplice(first, second, third = (two = true; nil), fourth = (three = true; nil), fifth = (four = true; nil))
@@ -84,7 +85,9 @@ class String
     __splice(from, to, value)
   end
 
-  def __ascii_at(offset) = Primitive.string_of_ascii(Primitive.string_byte(self, offset), Primitive.string_encoding(self))
+  def __ascii_at(offset)
+    Primitive.string_of_ascii(Primitive.string_byte(self, offset), Primitive.string_encoding(self))
+  end
 
   def __char_from(offset)
     return __ascii_at(offset) if Primitive.fixnum_lt(Primitive.string_byte(self, offset), 128)

@@ -114,7 +114,7 @@ class String
 
   def split(pattern = nil, limit = 0, &block)
     limit = limit.__to_c_int
-    fields = __fields(pattern.nil? ? $field_separator : pattern, limit)
+    fields = __fields(pattern.nil? ? $field_separator : pattern, limit, Primitive.match_cell)
     return fields unless block_given?
 
     fields.each(&block)
@@ -163,7 +163,7 @@ class String
     end
   end
 
-  def __fields(pattern, limit)
+  def __fields(pattern, limit, cell)
     fields = []
     if limit == 1
       fields.__push(__copy) unless empty?
@@ -174,7 +174,7 @@ class String
     # Each way of splitting makes at most this many cuts, and gives the offset of what is left.
     cuts = limit > 0 ? limit - 1 : bytesize + 1
     rest = if pattern.nil? then __cut_words(fields, cuts)
-           elsif Regexp === pattern then __cut_matches(fields, cuts, pattern)
+           elsif Regexp === pattern then __cut_matches(fields, cuts, pattern, cell)
            elsif pattern.__equal?(" ") then __cut_words(fields, cuts)
            else __cut_text(fields, cuts, pattern)
            end
@@ -210,7 +210,8 @@ class String
     from
   end
 
-  def __cut_matches(fields, cuts, regexp)
+  def __cut_matches(fields, cuts, regexp, cell)
+    cell&.value = nil
     from = start = 0
     while cuts > 0 && (found = regexp.__search(self, start)) >= 0
       stop = regexp.__match_end(found)
@@ -226,6 +227,7 @@ class String
       MatchData.__each_capture(offsets, self) { |capture| fields.__push(capture) if capture } if offsets
       from = start = stop
       cuts -= 1
+      cell&.value = MatchData.__new(regexp, __snapshot, offsets || regexp.__offsets(found)) if cuts == 0
     end
     from
   end

@@ -117,7 +117,7 @@ class String
 
   def __unexpandable(template, text, stop)
     Primitive.cold
-    __incompatible(Primitive.string_encoding(template) == Primitive.string_encoding(self) ? text : template) if stop == -2
+    __incompatible(template.encoding == encoding ? text : template) if stop == -2
     MatchData.__lost_group if stop == -3
     close = template.__find(">", stop)
     raise RuntimeError, "invalid group name reference format" if close < 0

@@ -87,8 +87,8 @@ primitives! {
     string_skip_padding_back(Str) -> Int, Reads;
 
     // A selector names characters, as "a-z" or "^aeiou" does. These take valid strings.
-    /// The offset of a range that runs backwards, or -1.
-    selector_reversed_range(Str) -> Int, Reads;
+    /// The offset of a range that runs backwards, or -1, given whether a leading `^` negates.
+    selector_reversed_range(Str, Bool) -> Int, Reads;
     selector_intersect(Str, Str) -> Str, Reads;
     string_count(Str, Str) -> Int, Reads;
     string_delete(Str, Str) -> Str, Reads;
@@ -154,7 +154,7 @@ primitives! {
     match_group_name(Str, Int) -> Sym, Reads;
     /// The last group of this name that matched, or else the last of this name, or -1.
     match_group_named(Str, Sym) -> Int, Reads;
-    /// Appends a template to the first string, filling in `\1` and the like from a subject and offsets. Gives -1, or the
-    /// offset of a bad name in the template, or -2 for no common encoding, or -3 for a group that is not known.
+    /// Appends a template to the first string, filling in `\1` and the like from a subject and offsets. Gives -1,
+    /// or the offset of a bad name in the template, or -2 for no common encoding, or -3 for a group that is not known.
     match_expand(Str, Str, Str, Str) -> Int, Writes;
 }

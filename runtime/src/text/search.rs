@@ -30,9 +30,8 @@ export!(
     }
 
     fn string_holds_at(string: Str, part: Str, offset: usize) -> bool {
-        let ends_whole = || {
-            !part.bytes().last().is_some_and(|byte| !byte.is_ascii()) || string_is_boundary(string, offset + part.len())
-        };
+        let ends_whole =
+            || part.bytes().last().is_none_or(u8::is_ascii) || string_is_boundary(string, offset + part.len());
         string.bytes()[offset..].starts_with(part.bytes())
             && (part.is_empty() || string_is_boundary(string, offset))
             && ends_whole()

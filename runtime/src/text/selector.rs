@@ -11,8 +11,9 @@ use super::or_minus_one;
 use crate::heap::Str;
 
 export!(
-    fn selector_reversed_range(selector: Str) -> i64 {
-        or_minus_one(ranges(selector, 0).find(|(_, range)| range.is_empty()).map(|(offset, _)| offset))
+    fn selector_reversed_range(selector: Str, negatable: bool) -> i64 {
+        let mut ranges = ranges(selector, usize::from(negatable && is_negated(selector)));
+        or_minus_one(ranges.find(|(_, range)| range.is_empty()).map(|(offset, _)| offset))
     }
 
     fn selector_intersect(first: Str, second: Str) -> Str {
@@ -23,10 +24,7 @@ export!(
             left.iter().flat_map(|a| right.iter().map(|b| *a.start().max(b.start())..=*a.end().min(b.end())));
         let both = Str::with_capacity(0, encoding);
         for range in overlaps.filter(|range| !range.is_empty()) {
-            if is_special(*range.start()) {
-                both.append(b"\\");
-            }
-            for char in [*range.start(), '-', *range.end()] {
+            for char in ['\\', *range.start(), '-', *range.end()] {
                 both.append(encode(char, encoding, &mut [0; 4]));
             }
         }
@@ -103,10 +101,6 @@ fn chars<'a>(string: Str) -> impl Iterator<Item = (char, &'a [u8])> {
     characters(string.bytes(), string.encoding()).map(|(char, bytes)| (char.unwrap_or_default(), bytes))
 }
 
-fn is_special(char: char) -> bool {
-    matches!(char, '\\' | '-' | '^')
-}
-
 fn is_negated(selector: Str) -> bool {
     selector.len() > 1 && selector.bytes()[0] == b'^'
 }
@@ -115,7 +109,7 @@ fn is_negated(selector: Str) -> bool {
 fn ranges(selector: Str, mut offset: usize) -> impl Iterator<Item = (usize, RangeInclusive<char>)> {
     let at = move |offset: usize| decode(selector.bytes().get(offset..)?, selector.encoding());
     std::iter::from_fn(move || {
-        if at(offset)?.0 == '\\' && at(offset + 1).is_some_and(|(next, _)| is_special(next)) {
+        if at(offset)?.0 == '\\' && at(offset + 1).is_some() {
             offset += 1;
         }
         let (start, (first, width)) = (offset, at(offset)?);

@@ -105,7 +105,7 @@ pub(super) fn intern(bytes: &[u8], binary: bool) -> Word {
 /// The name, if it needs no escapes.
 fn plain_text(symbol: Word) -> Option<&'static str> {
     let Name { bytes, binary } = look_up(symbol);
-    str::from_utf8(bytes).ok().filter(|name| !binary && name.chars().all(is_printable))
+    str::from_utf8(bytes).ok().filter(|name| !binary && name.chars().all(|char| is_printable(char) || char == '\u{85}'))
 }
 
 fn needs_no_quotes(name: &str) -> bool {

@@ -1,8 +1,7 @@
 //! Parses bracketed character classes.
 
 use super::parse::{Charset, Parsed, Parser};
-use super::properties;
-use super::syntax::Class;
+use super::syntax::{Class, Kind};
 
 enum Member {
     Char(char),
@@ -68,7 +67,7 @@ impl Parser<'_> {
                 Some(class) => Member::Class(class),
                 None => Member::Char(self.char_escape()?),
             },
-            char => Member::Char(self.plain(char)?),
+            char => Member::Char(char),
         })
     }
 
@@ -82,7 +81,7 @@ impl Parser<'_> {
         let start = self.rest;
         self.next();
         let negated = self.eat("^");
-        let Some(kind) = self.until(']').and_then(|name| properties::kind(name.strip_suffix(':')?)) else {
+        let Some(kind) = self.until(']').and_then(|name| Kind::named(name.strip_suffix(':')?)) else {
             self.rest = start;
             return None;
         };

@@ -36,7 +36,6 @@ pub(super) struct Code {
 impl Code {
     pub fn compile(text: &str, unicode: bool, anchored: bool) -> Option<Code> {
         let options = pcre2::PCRE2_MULTILINE
-            | pcre2::PCRE2_ALT_EXTENDED_CLASS
             | if unicode { pcre2::PCRE2_UTF } else { 0 }
             | if anchored { pcre2::PCRE2_ANCHORED } else { 0 };
         let (mut error, mut offset, mut captures) = (0, 0, 0u32);

@@ -10,9 +10,7 @@ impl Parser<'_> {
     pub fn escape(&mut self) -> Parsed<Node> {
         let caseless = self.caseless();
         if let Some(class) = self.class_escape()? {
-            // `\w` and its like do not gain characters by ignoring case.
-            let is_property = self.has_property && !matches!(class, Class::Kind { ascii: true, .. });
-            return Ok(Node::Class { class, caseless: caseless && is_property });
+            return Ok(Node::Class { class, caseless });
         }
         let start = self.rest;
         let ascii = self.mode.charset == Charset::Ascii;
@@ -103,8 +101,7 @@ impl Parser<'_> {
             return self.unicode_escape();
         }
         let Some(first) = self.byte_escape()? else {
-            let char = self.next().ok_or("too short escape sequence")?;
-            return self.plain(char);
+            return Ok(self.next().ok_or("too short escape sequence")?);
         };
         if first.is_ascii() {
             return Ok(first.into());

@@ -63,7 +63,7 @@ impl<'a> Parser<'a> {
             rest: text,
             mode: Mode { options, charset: Charset::Default },
             encoding,
-            fixed_encoding: None,
+            fixed_encoding: text.iter().any(|char| !char.is_ascii()).then_some(encoding),
             has_property: false,
             has_search_start: false,
             names: vec![None],
@@ -135,14 +135,6 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// A character of the source that stands for itself.
-    pub fn plain(&mut self, char: char) -> Parsed<char> {
-        if !char.is_ascii() {
-            self.fix_encoding(self.encoding)?;
-        }
-        Ok(char)
-    }
-
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         self.deepen()?;
         let parsed = parse(self);
@@ -156,16 +148,11 @@ impl<'a> Parser<'a> {
     }
 
     fn alternatives(&mut self) -> Parsed<Node> {
-        let mut branches = self.branches()?;
-        Ok(if branches.len() == 1 { branches.remove(0) } else { Node::Alternatives(branches) })
-    }
-
-    fn branches(&mut self) -> Parsed<Vec<Node>> {
         let mut branches = vec![self.sequence()?];
         while self.eat("|") {
             branches.push(self.sequence()?);
         }
-        Ok(branches)
+        Ok(if branches.len() == 1 { branches.remove(0) } else { Node::Alternatives(branches) })
     }
 
     fn sequence(&mut self) -> Parsed<Node> {
@@ -212,7 +199,7 @@ impl<'a> Parser<'a> {
             '.' => Node::Any { newline: self.mode.options & MULTILINE != 0 },
             '^' => Node::Anchor(Anchor::LineStart),
             '$' => Node::Anchor(Anchor::LineEnd),
-            char => Node::Char { char: self.plain(char)?, caseless: self.caseless() },
+            char => Node::Char { char, caseless: self.caseless() },
         })
     }
 
@@ -328,7 +315,6 @@ impl<'a> Parser<'a> {
         let rest = self.rest;
         let name = self.until(close).filter(|name| !name.chars().skip(1).any(|char| char == ')'));
         let name = name.ok_or_else(|| format!("invalid group name <{}>", String::from_iter(rest)))?;
-        name.chars().try_for_each(|char| self.plain(char).map(drop))?;
         if name.is_empty() { Err("group name is empty".into()) } else { Ok(name) }
     }
 
@@ -341,8 +327,10 @@ impl<'a> Parser<'a> {
         if !self.eat(")") {
             return Err("undefined group option".into());
         }
-        let mut branches = self.branches()?.into_iter().map(Box::new);
-        self.close()?;
+        let mut branches = match self.body()? {
+            Node::Alternatives(branches) => branches.into_iter().map(Box::new),
+            only => vec![only].into_iter().map(Box::new),
+        };
         let mut branch = || branches.next().unwrap_or_else(|| Box::new(Node::Sequence(Vec::new())));
         let node = Node::Conditional { target, yes: branch(), no: branch() };
         if branches.next().is_some() { Err("invalid condition pattern".into()) } else { Ok(node) }

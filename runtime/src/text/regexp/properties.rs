@@ -1,4 +1,4 @@
-//! The names that `\p{...}` and `[:...:]` take.
+//! The names that `\p{...}` takes.
 
 use super::engine::Code;
 use super::syntax::{Class, Kind};
@@ -12,32 +12,12 @@ const CATEGORIES: &str = "l letter lc casedletter lu uppercaseletter ll lowercas
     zs spaceseparator zl lineseparator zp paragraphseparator c other cc control cf format cs surrogate \
     co privateuse cn unassigned";
 
-pub(super) fn kind(name: &str) -> Option<Kind> {
-    Some(match name {
-        "alnum" => Kind::Alnum,
-        "alpha" => Kind::Alpha,
-        "ascii" => Kind::Ascii,
-        "blank" => Kind::Blank,
-        "cntrl" => Kind::Cntrl,
-        "digit" => Kind::Digit,
-        "graph" => Kind::Graph,
-        "lower" => Kind::Lower,
-        "print" => Kind::Print,
-        "punct" => Kind::Punct,
-        "space" => Kind::Space,
-        "upper" => Kind::Upper,
-        "word" => Kind::Word,
-        "xdigit" => Kind::Xdigit,
-        _ => return None,
-    })
-}
-
-/// Outside UTF-8, only the names of [`kind`] are known.
+/// Outside UTF-8, only the names of POSIX's classes are known.
 pub(super) fn look_up(name: &str, unicode: bool) -> Option<Class> {
     let name = name.replace([' ', '_', '-'], "").to_ascii_lowercase();
     let of_kind = |kind| Class::Kind { kind, ascii: false };
     if !unicode {
-        return kind(&name).map(of_kind);
+        return Kind::named(&name).map(of_kind);
     }
     let words: Vec<_> = CATEGORIES.split(' ').collect();
     if let Some(category) = words.chunks(2).find(|names| names.contains(&name.as_str())) {
@@ -48,7 +28,7 @@ pub(super) fn look_up(name: &str, unicode: bool) -> Option<Class> {
         "assigned" => Some(Class::Property(Some("cn".into())).negated_if(true)),
         // PCRE2's own inventions.
         "xan" | "xsp" | "xps" | "xwd" | "xuc" => None,
-        _ => kind(&name).map(of_kind).or_else(|| engine_property(&name)),
+        _ => Kind::named(&name).map(of_kind).or_else(|| engine_property(&name)),
     }
 }
 

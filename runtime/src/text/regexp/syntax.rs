@@ -98,6 +98,34 @@ pub(super) enum Kind {
     Xdigit,
 }
 
+impl Kind {
+    /// In the order of the declaration.
+    const NAMES: [(Kind, &str); 14] = [
+        (Kind::Alnum, "alnum"),
+        (Kind::Alpha, "alpha"),
+        (Kind::Ascii, "ascii"),
+        (Kind::Blank, "blank"),
+        (Kind::Cntrl, "cntrl"),
+        (Kind::Digit, "digit"),
+        (Kind::Graph, "graph"),
+        (Kind::Lower, "lower"),
+        (Kind::Print, "print"),
+        (Kind::Punct, "punct"),
+        (Kind::Space, "space"),
+        (Kind::Upper, "upper"),
+        (Kind::Word, "word"),
+        (Kind::Xdigit, "xdigit"),
+    ];
+
+    pub fn named(name: &str) -> Option<Kind> {
+        Kind::NAMES.iter().find(|&&(_, own)| own == name).map(|&(kind, _)| kind)
+    }
+
+    pub fn name(self) -> &'static str {
+        Kind::NAMES[self as usize].1
+    }
+}
+
 impl Class {
     pub fn negated_if(self, negated: bool) -> Class {
         if negated { Class::Not(Box::new(self)) } else { self }

@@ -44,7 +44,15 @@ impl Slots {
 pub(super) fn translate(pattern: &Pattern, unicode: bool) -> Result<(String, Slots), Refusal> {
     let slots = Slots { groups: vec![0], lost: Vec::new() };
     let whole = Open { slot: 0, is_recursive: false };
-    let mut writer = Writer { pattern, unicode, text: String::new(), slots, open: vec![whole], referenced: Vec::new() };
+    let mut writer = Writer {
+        pattern,
+        unicode,
+        text: String::new(),
+        slots,
+        open: vec![whole],
+        referenced: Vec::new(),
+        in_loop: false,
+    };
     writer.node(&pattern.root)?;
     writer.close_group();
     let Writer { text, slots, referenced, .. } = writer;
@@ -69,6 +77,7 @@ struct Writer<'a> {
     slots: Slots,
     open: Vec<Open>,
     referenced: Vec<usize>,
+    in_loop: bool,
 }
 
 impl Writer<'_> {
@@ -82,7 +91,7 @@ impl Writer<'_> {
             Node::Grapheme => self.text += if self.unicode { r"\X" } else { r"(?>\r\n|(?s:.))" },
             Node::Sequence(nodes) => self.sequence(nodes)?,
             Node::Alternatives(_) => self.enclosed("(?:", node)?,
-            Node::Repeat { node, min, max, greed } => self.repeat(node, *min, *max, *greed)?,
+            Node::Repeat { node, min, max, greed } => self.repeat_safely(node, *min, *max, *greed)?,
             Node::Capture { group, node } => self.capture(*group, node)?,
             Node::Atomic(node) => self.enclosed("(?>", node)?,
             Node::Look { behind, negated, node } => {
@@ -215,6 +224,25 @@ impl Writer<'_> {
         Ok(())
     }
 
+    /// When the JIT of PCRE2 10.46 scans for a prefix, a count can leak into the next alternative, whose matches it
+    /// then misses: `x[a-z]{0,2}|ab` and, in UTF-8, `.{2}|a`. This respells those two counts.
+    fn repeat_safely(&mut self, node: &Node, min: u32, max: Option<u32>, greed: Greed) -> Result<(), Refusal> {
+        match (node, min, max) {
+            (Node::Class { .. }, 0, Some(2..)) => {
+                self.text += "(?:";
+                self.repeat(node, 1, max, greed)?;
+                self.text.push(')');
+                self.quantifier(0, Some(1), greed);
+                Ok(())
+            }
+            (Node::Any { .. } | Node::Class { .. }, 2.., _) if self.unicode => {
+                self.node(node)?;
+                self.repeat(node, min - 1, max.map(|max| max - 1), greed)
+            }
+            _ => self.repeat(node, min, max, greed),
+        }
+    }
+
     fn repeat(&mut self, node: &Node, min: u32, max: Option<u32>, greed: Greed) -> Result<(), Refusal> {
         match node {
             // Such a group is there only to be called.
@@ -234,22 +262,24 @@ impl Writer<'_> {
                     return Ok(());
                 }
             }
-            _ if max != Some(1) && node.captures_when_empty() => self.empty_repetition(node)?,
-            _ => self.enclosed("(?:", node)?,
+            _ if max == Some(1) => self.enclosed("(?:", node)?,
+            _ => self.loop_body(node)?,
         }
         self.quantifier(min, max, greed);
         Ok(())
     }
 
     /// PCRE2 stops repeating after an empty round. Ruby may go on, or undo the round, according to what it captured.
-    /// They agree if the body is one group that is empty only as a last resort.
-    fn empty_repetition(&mut self, body: &Node) -> Result<(), Refusal> {
-        if body.prefers_empty() {
+    /// They agree if the loop is outermost and its body is one group that is empty only as a last resort.
+    fn loop_body(&mut self, body: &Node) -> Result<(), Refusal> {
+        if body.captures_when_empty() && body.prefers_empty() {
             return Err("a repeated group that prefers to be empty");
         }
-        let first = self.slots.groups.len();
+        let (first, was_in_loop) = (self.slots.groups.len(), std::mem::replace(&mut self.in_loop, true));
         self.enclosed("(?:", body)?;
-        if !matches!(body, Node::Capture { node, .. } if !node.captures_when_empty()) {
+        self.in_loop = was_in_loop;
+        let agrees = !was_in_loop && matches!(body, Node::Capture { node, .. } if !node.captures_when_empty());
+        if body.captures_when_empty() && !agrees {
             self.slots.lost.extend(&self.slots.groups[first..]);
         }
         Ok(())

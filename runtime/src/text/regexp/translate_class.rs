@@ -1,33 +1,31 @@
-//! Writes a character class in PCRE2's syntax for extended classes, which can nest and intersect.
+//! Writes a character class in PCRE2's syntax.
+//!
+//! Nesting and intersection become look-aheads. PCRE2's own nested classes do not compile beside a look-behind.
 
 use std::fmt::Write;
 
 use super::syntax::{Class, Kind};
 use super::translate::Refusal;
 
-/// Without `caseless` the result is a single bracketed class.
+/// The result is one item, which a quantifier can follow.
 pub(super) fn class_text(class: &Class, caseless: bool, unicode: bool) -> Result<String, Refusal> {
-    let mut writer = Writer { text: String::new(), unicode, caseless: false };
     let (negated, positive) = if let Class::Not(inner) = class { (true, &**inner) } else { (false, class) };
-    if !caseless {
-        writer.bracketed(class)?;
-    } else if folds_by_member(positive) {
-        writer.caseless = true;
-        writer.text += "(?i:";
-        writer.bracketed(class)?;
-        writer.text += ")";
-    } else {
+    let mut members = Members { listed: String::new(), others: Vec::new(), unicode, caseless: false };
+    if caseless && folds_by_member(positive) {
+        members.caseless = true;
+        members.add(positive)?;
+        return Ok(format!("(?i:{})", members.text(negated)));
+    }
+    members.add(positive)?;
+    if caseless {
         // Ruby folds the finished class, and PCRE2 each member, which differs once there is a difference of sets.
-        writer.text += if negated { "[^" } else { "[" };
-        writer.bracketed(positive)?;
         for (upper, lower) in ('A'..='Z').zip('a'..='z') {
             if holds(positive, upper)? || holds(positive, lower)? {
-                writer.text.extend([upper, lower]);
+                members.listed.extend([upper, lower]);
             }
         }
-        writer.text += "]";
     }
-    Ok(writer.text)
+    Ok(members.text(negated))
 }
 
 pub(super) fn push_char(text: &mut String, char: char) {
@@ -67,66 +65,57 @@ fn holds(class: &Class, letter: char) -> Result<bool, Refusal> {
     }
 }
 
-struct Writer {
-    text: String,
+struct Members {
+    /// What can go between brackets.
+    listed: String,
+    /// Patterns for the rest.
+    others: Vec<String>,
     unicode: bool,
     caseless: bool,
 }
 
-impl Writer {
-    fn bracketed(&mut self, class: &Class) -> Result<(), Refusal> {
-        let (opening, inner) = if let Class::Not(inner) = class { ("[^", &**inner) } else { ("[", class) };
-        self.text += opening;
-        if let Class::Intersection(operands) = inner {
-            for (index, operand) in operands.iter().enumerate() {
-                self.text += if index > 0 { "&&" } else { "" };
-                self.bracketed(operand)?;
-            }
-        } else {
-            self.members(inner)?;
-        }
-        self.text += "]";
-        Ok(())
-    }
-
-    fn members(&mut self, class: &Class) -> Result<(), Refusal> {
+impl Members {
+    fn add(&mut self, class: &Class) -> Result<(), Refusal> {
+        let nested = |class: &Class| class_text(class, false, self.unicode);
         match class {
             Class::Range(first, last) => {
-                push_char(&mut self.text, *first);
+                push_char(&mut self.listed, *first);
                 if first != last {
-                    self.text.push('-');
-                    push_char(&mut self.text, *last);
+                    self.listed.push('-');
+                    push_char(&mut self.listed, *last);
                 }
             }
-            Class::Kind { kind, ascii } if *ascii || !self.unicode => self.text += ascii_members(*kind),
-            Class::Kind { kind: Kind::Upper | Kind::Lower, .. } if self.caseless => self.text += r"\p{Cased}",
-            Class::Kind { kind, .. } => self.text += unicode_members(*kind),
-            Class::Property(name) => _ = write!(self.text, "\\p{{{}}}", name.as_ref().ok_or("this Unicode property")?),
-            Class::Union(members) if members.is_empty() => self.text += r"[^\d\D]",
-            Class::Union(members) => members.iter().try_for_each(|member| self.members(member))?,
-            Class::Not(_) | Class::Intersection(_) => self.bracketed(class)?,
+            // Unless told otherwise, PCRE2 keeps POSIX's classes to ASCII.
+            Class::Kind { kind, ascii } if *ascii || !self.unicode => _ = write!(self.listed, "[:{}:]", kind.name()),
+            Class::Kind { kind: Kind::Upper | Kind::Lower, .. } if self.caseless => self.listed += r"\p{Cased}",
+            Class::Kind { kind, .. } => self.listed += unicode_members(*kind),
+            Class::Property(name) => {
+                _ = write!(self.listed, "\\p{{{}}}", name.as_ref().ok_or("this Unicode property")?)
+            }
+            Class::Union(members) => members.iter().try_for_each(|member| self.add(member))?,
+            Class::Not(inner) => match **inner {
+                Class::Kind { kind, ascii } if ascii || !self.unicode => {
+                    _ = write!(self.listed, "[:^{}:]", kind.name())
+                }
+                _ => self.others.push(nested(class)?),
+            },
+            Class::Intersection(operands) => {
+                let tests = operands.iter().map(|operand| Ok(format!("(?={})", nested(operand)?)));
+                self.others.push(tests.collect::<Result<String, Refusal>>()? + "(?s:.)");
+            }
         }
         Ok(())
     }
-}
 
-/// Unless told otherwise, PCRE2 keeps these to ASCII.
-fn ascii_members(kind: Kind) -> &'static str {
-    match kind {
-        Kind::Alnum => "[:alnum:]",
-        Kind::Alpha => "[:alpha:]",
-        Kind::Ascii => "[:ascii:]",
-        Kind::Blank => "[:blank:]",
-        Kind::Cntrl => "[:cntrl:]",
-        Kind::Digit => "[:digit:]",
-        Kind::Graph => "[:graph:]",
-        Kind::Lower => "[:lower:]",
-        Kind::Print => "[:print:]",
-        Kind::Punct => "[:punct:]",
-        Kind::Space => "[:space:]",
-        Kind::Upper => "[:upper:]",
-        Kind::Word => "[:word:]",
-        Kind::Xdigit => "[:xdigit:]",
+    fn text(mut self, negated: bool) -> String {
+        if !self.listed.is_empty() {
+            if self.others.is_empty() {
+                return format!("[{}{}]", if negated { "^" } else { "" }, self.listed);
+            }
+            self.others.push(format!("[{}]", self.listed));
+        }
+        let any = if self.others.is_empty() { r"[^\d\D]".into() } else { self.others.join("|") };
+        if negated { format!("(?:(?!{any})(?s:.))") } else { format!("(?>{any})") }
     }
 }
 
@@ -134,16 +123,17 @@ fn unicode_members(kind: Kind) -> &'static str {
     match kind {
         Kind::Alnum => r"\p{Alphabetic}\p{Nd}",
         Kind::Alpha => r"\p{Alphabetic}",
+        Kind::Ascii => "[:ascii:]",
         Kind::Blank => r"\p{Zs}\t",
         Kind::Cntrl => r"\p{Cc}",
         Kind::Digit => r"\p{Nd}",
-        Kind::Graph => r"[^\p{White_Space}\p{Cc}\p{Cn}]",
+        Kind::Graph => r"\p{L}\p{M}\p{N}\p{P}\p{S}\p{Cf}\p{Co}",
         Kind::Lower => r"\p{Lowercase}",
-        Kind::Print => r"[^\p{Zl}\p{Zp}\p{Cc}\p{Cn}]",
+        Kind::Print => r"\p{L}\p{M}\p{N}\p{P}\p{S}\p{Cf}\p{Co}\p{Zs}",
         Kind::Punct => r"\p{P}[:punct:]",
         Kind::Space => r"\p{White_Space}",
         Kind::Upper => r"\p{Uppercase}",
         Kind::Word => r"\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}",
-        Kind::Ascii | Kind::Xdigit => ascii_members(kind),
+        Kind::Xdigit => "[:xdigit:]",
     }
 }
