@@ -5,7 +5,7 @@
 //! the runtime checks its definition. A primitive never raises and never calls Ruby code.
 
 /// How a value crosses into or out of the runtime.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Kind {
     /// An Integer that fits a fixnum, untagged.
     Int,
@@ -23,7 +23,7 @@ pub enum Kind {
     Never,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Effect {
     /// Changes nothing that Ruby code can see, though it may allocate. It is dropped if its result is unused.
     Reads,
@@ -35,7 +35,7 @@ pub enum Effect {
     Traces,
 }
 
-#[derive(PartialEq, Eq, Debug)]
+#[derive(PartialEq, Eq, Hash, Debug)]
 pub struct Signature {
     pub name: &'static str,
     pub params: &'static [Kind],

@@ -96,7 +96,7 @@ class MatchData
 
   def deconstruct_keys(keys)
     return named_captures(symbolize_names: true) if keys.nil?
-    raise TypeError, "wrong argument type #{keys.__describe} (expected Array or nil)" unless Array === keys
+    raise TypeError, "wrong argument type #{keys.__describe} (expected Array)" unless Array === keys
 
     found = {}
     return found if keys.size > names.size

@@ -1,0 +1,86 @@
+//! A whole program in typed SSA: only what can run, with every call direct.
+//!
+//! Wherever a value flows into a parameter, field, element, global or result, it takes that place's type
+//! implicitly.
+
+use crate::names::Names;
+use crate::source::Sites;
+use crate::{FuncId, Function, GlobalId, HeapId, Member, Name, Op, Type, Types};
+use cranelift_entity::PrimaryMap;
+use petgraph::graphmap::DiGraphMap;
+use rustc_hash::FxBuildHasher;
+
+pub struct Executable {
+    pub names: Names,
+    pub sites: Sites,
+    pub types: Types,
+    pub layouts: PrimaryMap<HeapId, Layout>,
+    pub globals: PrimaryMap<GlobalId, Global>,
+    pub functions: PrimaryMap<FuncId, Function>,
+    /// Takes nothing and gives the exit status.
+    pub entry: FuncId,
+    /// Takes nothing and raises `SystemStackError`.
+    pub stack_overflow: FuncId,
+    /// Everything that is thrown anywhere.
+    pub thrown: Type,
+}
+
+pub struct Layout {
+    /// For people.
+    pub name: String,
+    pub content: Content,
+    pub is_closure: bool,
+}
+
+pub enum Content {
+    Fields(Vec<(Name, Type)>),
+    Elements(Type),
+}
+
+#[derive(Clone, Copy)]
+pub struct Global {
+    pub ty: Type,
+    pub initial: Option<Member>,
+}
+
+pub type CallGraph = DiGraphMap<FuncId, (), FxBuildHasher>;
+
+impl Layout {
+    pub fn fields(&self) -> &[(Name, Type)] {
+        match &self.content {
+            Content::Fields(fields) => fields,
+            Content::Elements(_) => &[],
+        }
+    }
+
+    pub fn element(&self) -> Option<Type> {
+        match self.content {
+            Content::Fields(_) => None,
+            Content::Elements(element) => Some(element),
+        }
+    }
+}
+
+impl Function {
+    /// The function called at each call site.
+    pub fn callees(&self) -> impl Iterator<Item = FuncId> {
+        self.insts().filter_map(|inst| if let Op::Invoke(callee) = inst.op { Some(callee) } else { None })
+    }
+}
+
+impl Executable {
+    /// The calls among the functions that can run.
+    pub fn call_graph(&self) -> CallGraph {
+        let mut graph = CallGraph::default();
+        let mut pending = vec![graph.add_node(self.stack_overflow), graph.add_node(self.entry)];
+        while let Some(caller) = pending.pop() {
+            for callee in self.functions[caller].callees() {
+                if !graph.contains_node(callee) {
+                    pending.push(callee);
+                }
+                graph.add_edge(caller, callee, ());
+            }
+        }
+        graph
+    }
+}

@@ -1,0 +1,276 @@
+//! Method calls, `super`, `yield`, blocks and `for`.
+
+use super::Lowerer;
+use super::arguments::Arguments;
+use super::locals::named_groups;
+use super::parse::{ANONYMOUS_KEYWORDS, ANONYMOUS_REST};
+use crate::captures::Start;
+use crate::timeline::Mention;
+use ir::call::{Hidden, Style, Target};
+use ir::function::Refinement;
+use ir::program::CodeKind;
+use ir::{Literal, Op, Primitive, Value, Var};
+use lib_ruby_parser::{Node, nodes};
+
+/// Methods whose first argument names another method.
+const TAKE_METHOD_NAME: &[&str] = &[
+    "send", "__send__", "public_send", "respond_to?", "method", "public_method", "instance_method", "method_defined?",
+    "public_method_defined?", "private_method_defined?", "protected_method_defined?", "alias_method",
+];
+/// Methods that list methods or ancestors, or make a name out of text.
+const REACH_ANY_METHOD: &[&str] = &[
+    "to_sym", "intern", "methods", "public_methods", "private_methods", "protected_methods", "singleton_methods",
+    "instance_methods", "public_instance_methods", "private_instance_methods", "protected_instance_methods", "ancestors",
+    "included_modules",
+];
+const REACH_ANY_CONSTANT: &[&str] = &["const_get", "const_defined?", "constants", "subclasses", "load"];
+/// Methods that run their block as a lambda.
+const TAKE_LAMBDA: &[&str] = &["lambda", "define_method", "define_singleton_method"];
+
+impl Lowerer<'_> {
+    pub(super) fn call_with_block(&mut self, node: &Node) -> Value {
+        let call = match node {
+            Node::Block(block) => &block.call,
+            Node::Numblock(block) => &block.call,
+            _ => unreachable!("not a block"),
+        };
+        if let Node::Lambda(_) = **call {
+            let closure = self.indirectly(|this| this.closure_function(CodeKind::Lambda, node, |this| this.block_contents(node)));
+            return self.b.emit(Op::Closure(closure.func), &[]);
+        }
+        self.call(call, Some(node))
+    }
+
+    pub(super) fn call(&mut self, node: &Node, block: Option<&Node>) -> Value {
+        match node {
+            Node::Send(send) => self.plain_send(node, send, block),
+            Node::CSend(send) if send.operator_l.is_some() => self.simple_assignment(node, send.args.last()),
+            Node::CSend(send) => {
+                let receiver = self.expr(&send.recv);
+                let var = self.variable_of(&send.recv);
+                self.unless_nil(receiver, var, |this, receiver| {
+                    let args = this.arguments_and_block(&send.args, block, &send.method_name);
+                    this.invoke(receiver, &send.method_name, matches!(*send.recv, Node::Self_(_)), args)
+                })
+            }
+            Node::Index(index) => {
+                let receiver = self.expr(&index.recv);
+                let args = self.arguments_and_block(&index.indexes, block, "[]");
+                self.invoke(receiver, "[]", matches!(*index.recv, Node::Self_(_)), args)
+            }
+            Node::Yield(call) => {
+                if self.home_frame().kind != CodeKind::Method {
+                    return self.error(node, "`yield` is outside any method");
+                }
+                let (args, var) = (self.arguments(&call.args), self.block_variable());
+                let block = self.get(var);
+                self.emit_call(Target::Block, block, args)
+            }
+            Node::Super(call) => {
+                let args = self.arguments_and_block(&call.args, block, "");
+                self.call_super(args)
+            }
+            Node::ZSuper(_) if self.home_frame().kind != CodeKind::Method => {
+                let name = self.hidden(Hidden::MethodName);
+                self.kernel_helper("__implicit_super_outside_def", &[name])
+            }
+            Node::ZSuper(_) => {
+                let mut args = self.implicit_arguments();
+                args.block = self.arguments_and_block(&[], block, "").block;
+                self.call_super(args)
+            }
+            _ => self.error(node, "this cannot take a block"),
+        }
+    }
+
+    /// The variable that a bare name stands for, where the parser did not know it as one.
+    pub(super) fn undeclared_local(&self, send: &nodes::Send) -> Option<Var> {
+        let is_bare = send.recv.is_none() && send.args.is_empty() && send.begin_l.is_none();
+        is_bare.then(|| self.find_local(&send.method_name, send.expression_l.begin)).flatten()
+    }
+
+    fn plain_send(&mut self, node: &Node, send: &nodes::Send, block: Option<&Node>) -> Value {
+        let name = send.method_name.as_str();
+        if send.operator_l.is_some() {
+            return self.simple_assignment(node, send.args.last());
+        }
+        if let Some(var) = self.undeclared_local(send).filter(|_| block.is_none()) {
+            return self.get(var);
+        }
+        if send.recv.is_none() && [ANONYMOUS_REST, ANONYMOUS_KEYWORDS].contains(&name) {
+            return self.error(node, "there is no anonymous parameter to pass on");
+        }
+        if send.recv.as_deref().is_some_and(|receiver| self.is_primitive(receiver)) {
+            return self.primitive(node, name, &send.args);
+        }
+        if let Some(value) = self.special_call(node, send, block) {
+            return value;
+        }
+        self.note_reflection(name, send.args.first());
+        let receiver = match send.recv.as_deref() {
+            Some(receiver) => self.expr(receiver),
+            None => self.self_value(),
+        };
+        let args = self.arguments_and_block(&send.args, block, name);
+        let is_bare = send.recv.is_none() && send.args.is_empty() && send.begin_l.is_none() && block.is_none();
+        let on_self = matches!(send.recv.as_deref(), None | Some(Node::Self_(_)));
+        let style = self.style(on_self, is_bare && !name.ends_with(['?', '!']));
+        let mut loc = send.expression_l;
+        loc.begin = send.selector_l.map_or(loc.begin, |selector| selector.begin);
+        let result = self.at(&loc, |this| this.invoke_as(style, receiver, name, args));
+        if let Some(pattern) = send.recv.as_deref().filter(|_| name == "=~") {
+            self.assign_named_groups(pattern);
+        }
+        result
+    }
+
+    /// Calls that need the caller's frame or that the index must see, unless the user has a method of that name.
+    fn special_call(&mut self, node: &Node, send: &nodes::Send, block: Option<&Node>) -> Option<Value> {
+        let name = send.method_name.as_str();
+        if let Some(class) = self.anonymous_module(node, block, None) {
+            self.timeline.mention(Mention::Module(class));
+            return Some(self.module_value(class));
+        }
+        if let Some(value) = self.class_macro(send, block) {
+            return Some(value);
+        }
+        if send.recv.is_some() {
+            return self.load_path_change(send);
+        }
+        if !self.unit.is_prelude && self.program.names.find(name).is_some_and(|name| self.user_methods.contains(&name)) {
+            return None;
+        }
+        Some(match (name, &send.args[..]) {
+            ("block_given?", []) => {
+                let outcomes = self.test(node);
+                self.rejoin(&outcomes)
+            }
+            ("__method__" | "__callee__", []) => self.hidden(Hidden::MethodName),
+            ("__dir__", []) => {
+                let folder = self.static_text(node).map_or(Literal::NIL, |text| Literal::utf8(&text));
+                self.b.literal(folder)
+            }
+            ("require" | "require_relative", [feature]) => self.require(name == "require_relative", feature),
+            ("local_variables", []) => self.refuse("`local_variables`", None),
+            _ => return None,
+        })
+    }
+
+    fn note_reflection(&mut self, name: &str, first: Option<&Node>) {
+        let is_computed = TAKE_METHOD_NAME.contains(&name) && !matches!(first, Some(Node::Sym(_)));
+        if !self.unit.is_prelude && (is_computed || REACH_ANY_METHOD.contains(&name)) {
+            self.timeline.mention(Mention::AnyMethod);
+        }
+        if !self.unit.is_prelude && REACH_ANY_CONSTANT.contains(&name) {
+            self.timeline.mention(Mention::AnyConstant);
+        }
+    }
+
+    fn assign_named_groups(&mut self, pattern: &Node) {
+        for group in named_groups(pattern) {
+            let (found, key) = (self.read_global("$~"), self.symbol_value(&group));
+            let text = self.unless_nil(found, None, |this, found| this.helper(found, "[]", &[key]));
+            let var = self.local(&group, pattern);
+            self.set(var, text);
+        }
+    }
+
+    pub(super) fn arguments_and_block(&mut self, nodes: &[Node], block: Option<&Node>, method: &str) -> Arguments {
+        let mut args = self.arguments(nodes);
+        if let Some(block) = block {
+            let kind = if TAKE_LAMBDA.contains(&method) { CodeKind::Lambda } else { CodeKind::Block };
+            let closure = self.indirectly(|this| this.closure_function(kind, block, |this| this.block_contents(block)));
+            args.block = Some(closure.into());
+        }
+        args
+    }
+
+    /// `nil` if the value is, and otherwise what `lower` gives for it.
+    pub(super) fn unless_nil(&mut self, value: Value, var: Option<Var>, lower: impl FnOnce(&mut Self, Value) -> Value) -> Value {
+        let nil = self.b.nil();
+        let is_nil = self.b.primitive(Primitive::Same, &[value, nil]);
+        let present = |this: &mut Self| {
+            let value = this.narrow(var, Refinement::Matched(false), &[value, nil]);
+            lower(this, value)
+        };
+        self.choose(is_nil, |_| nil, present)
+    }
+
+    fn style(&self, on_self: bool, is_bare: bool) -> Style {
+        match (self.unit.is_prelude, on_self, is_bare) {
+            (true, ..) => Style::Prelude,
+            (_, _, true) => Style::Variable,
+            (_, true, _) => Style::Private,
+            _ => Style::Public,
+        }
+    }
+
+    pub(super) fn send(&mut self, receiver: Value, name: &str, args: &[Value]) -> Value {
+        self.invoke(receiver, name, false, Arguments::of(args))
+    }
+
+    pub(super) fn send_privately(&mut self, receiver: Value, name: &str, args: &[Value]) -> Value {
+        self.invoke(receiver, name, true, Arguments::of(args))
+    }
+
+    pub(super) fn invoke(&mut self, receiver: Value, name: &str, on_self: bool, args: Arguments) -> Value {
+        self.invoke_as(self.style(on_self, false), receiver, name, args)
+    }
+
+    fn invoke_as(&mut self, style: Style, receiver: Value, name: &str, mut args: Arguments) -> Value {
+        let name = self.mention(name);
+        if self.home_frame().reads_match && self.match_setters.contains(&name) {
+            let var = self.home_variable(Hidden::MatchCell.variable(), Start::Nil);
+            args.hidden.push((Hidden::MatchCell, self.get(var)));
+        }
+        if style == Style::Public && self.loader.mentions_protected && self.home_frame().kind == CodeKind::Method {
+            args.hidden.push((Hidden::Caller, self.self_value()));
+        }
+        self.emit_call(Target::Method(name, style), receiver, args)
+    }
+
+    fn call_super(&mut self, mut args: Arguments) -> Value {
+        args.block = args.block.or_else(|| Some(self.own_block()));
+        args.hidden = self.method_identity();
+        let receiver = self.self_value();
+        self.emit_call(Target::Super, receiver, args)
+    }
+
+    pub(super) fn method_identity(&mut self) -> Vec<(Hidden, Value)> {
+        [Hidden::Home, Hidden::MethodName].map(|hidden| (hidden, self.hidden(hidden))).into()
+    }
+
+    /// `for` calls `each` with a block that has no variables of its own.
+    pub(super) fn for_loop(&mut self, node: &nodes::For) -> Value {
+        let receiver = self.expr(&node.iteratee);
+        let lower = |this: &mut Self| {
+            let element = if let Node::Mlhs(_) = *node.iterator {
+                this.rest_parameter("%values");
+                let values = this.read_local("%values", &node.iterator);
+                this.helper(values, "__packed", &[])
+            } else {
+                this.required_parameter("")
+            };
+            let place = this.place(&node.iterator);
+            this.write(&place, element);
+            this.start_body();
+            this.optional(node.body.as_deref())
+        };
+        let mut args = Arguments::default();
+        args.block = Some(self.closure_function(CodeKind::Block, &node.iterator, lower).into());
+        self.invoke(receiver, "each", false, args)
+    }
+
+    /// `END { }` registers its block the first time that it is reached.
+    pub(super) fn end_block(&mut self, node: &Node, body: Option<&Node>) -> Value {
+        self.once(|this| {
+            let closure = this.closure_function(CodeKind::Lambda, node, |this| {
+                this.start_body();
+                this.optional(body)
+            });
+            let block = this.b.emit(Op::Closure(closure.func), &[]);
+            this.kernel_helper("__at_exit", &[block])
+        });
+        self.b.nil()
+    }
+}

@@ -1,0 +1,320 @@
+//! Classes, modules, mixins and constants.
+
+use super::Lowerer;
+use super::arguments::Arguments;
+use super::conditions::unwrapped;
+use super::functions::Scope;
+use crate::timeline::Mention;
+use ir::call::{ConstantPath, Hidden, Target};
+use ir::index::{Constant, Mixin, ModuleKind};
+use ir::program::{CodeKind, Global};
+use ir::{Literal, Member, ModuleId, Op, Value};
+use lib_ruby_parser::{Node, nodes};
+
+const NAME_THE_MODULE: &str = "name the class or module with a constant";
+
+impl Lowerer<'_> {
+    /// Gives the compiler's own modules their constants.
+    pub(super) fn bind_builtins(&mut self) {
+        self.unit.is_prelude = true;
+        for module in self.program.index.modules.keys() {
+            self.timeline.assume(Mention::Module(module));
+            let full_name = self.program.index[module].name.clone();
+            if matches!(self.program.index[module].kind, ModuleKind::Class | ModuleKind::Module) {
+                let internal = full_name.strip_prefix("Internal::").or((module == ModuleId::INTERNAL).then_some(&full_name));
+                let owner = if internal.is_some() { ModuleId::INTERNAL } else { ModuleId::OBJECT };
+                self.declare_constant(owner, internal.unwrap_or(&full_name), Some(module));
+            }
+        }
+    }
+
+    /// The module that the node evaluates to, if the definitions so far decide that.
+    pub(super) fn static_module(&self, node: &Node) -> Option<ModuleId> {
+        match unwrapped(node) {
+            Node::Cbase(_) => Some(ModuleId::OBJECT),
+            Node::Self_(_) => self.frame.known_self,
+            Node::Const(constant) => {
+                let name = self.program.names.find(&constant.name)?;
+                let index = &self.program.index;
+                let owners = match constant.scope.as_deref() {
+                    Some(scope) => index.constant_owners(None, self.static_module(scope)?, self.unit.is_prelude),
+                    None => index.constant_owners(Some(&self.frame.scope.nesting), ModuleId::OBJECT, self.unit.is_prelude),
+                };
+                owners.iter().find_map(|owner| index[owner.module].constants.get(&name))?.module
+            }
+            _ => None,
+        }
+    }
+
+    /// Reads a constant from the scope's value, or else from where the code is written.
+    pub(super) fn constant(&mut self, scope: Option<Value>, written: &str, only_test: bool) -> Value {
+        let from_prelude = self.unit.is_prelude;
+        let name = if from_prelude { self.name(written) } else { self.mention(written) };
+        let nesting = scope.is_none().then(|| self.frame.scope.nesting.clone());
+        let receiver = scope.unwrap_or_else(|| self.module_value(self.frame.scope.innermost()));
+        self.b.plain_call(Target::Constant(ConstantPath { name, nesting, from_prelude, only_test }), receiver, &[])
+    }
+
+    pub(super) fn prelude_constant(&mut self, name: &str) -> Value {
+        let path = ConstantPath { name: self.name(name), nesting: None, from_prelude: true, only_test: false };
+        let object = self.module_value(ModuleId::OBJECT);
+        self.b.plain_call(Target::Constant(path), object, &[])
+    }
+
+    fn constant_owner(&self, scope: Option<&Node>) -> Option<ModuleId> {
+        scope.map_or(Some(self.frame.scope.innermost()), |scope| self.static_module(scope))
+    }
+
+    fn qualified(&self, owner: ModuleId, name: &str) -> String {
+        if owner == ModuleId::OBJECT { name.into() } else { format!("{}::{name}", self.program.index.display_name(owner)) }
+    }
+
+    fn declare_constant(&mut self, owner: ModuleId, written: &str, module: Option<ModuleId>) -> Constant {
+        let (name, from_prelude) = (self.name(written), self.unit.is_prelude);
+        if let Some(module) = module {
+            self.timeline.bind(name, module);
+        }
+        if let Some(existing) = self.program.index.modules[owner].constants.get_mut(&name) {
+            existing.module = existing.module.filter(|_| existing.module == module);
+            return *existing;
+        }
+        let is_settled = from_prelude || self.direct && self.timeline.constant_is_unused(name);
+        let global = Global { name: if from_prelude { String::new() } else { self.qualified(owner, written) }, initial: None };
+        let constant = Constant {
+            global: self.program.globals.push(global),
+            guard: (!is_settled).then(|| self.program.hidden_global(Some(Member::False))),
+            module,
+            initialiser: None,
+            private: false,
+            from_prelude,
+        };
+        self.program.index.modules[owner].constants.insert(name, constant);
+        constant
+    }
+
+    pub(super) fn write_constant(&mut self, scope: Option<&Node>, written: &str, value: Value, module: Option<ModuleId>) {
+        let Some(owner) = self.constant_owner(scope) else {
+            self.refuse("assigning a constant in a computed scope", Some(NAME_THE_MODULE));
+            return;
+        };
+        self.store_constant(owner, written, value, module);
+    }
+
+    fn store_constant(&mut self, owner: ModuleId, written: &str, value: Value, module: Option<ModuleId>) {
+        let name = self.name(written);
+        if !self.unit.is_prelude && self.program.index[owner].constants.get(&name).is_some_and(|constant| constant.from_prelude) {
+            self.refuse(&format!("replacing the built-in constant `{written}`"), Some("choose another name, or put it in a module"));
+            return;
+        }
+        let constant = self.declare_constant(owner, written, module);
+        self.b.emit(Op::GlobalSet(constant.global), &[value]);
+        if let Some(guard) = constant.guard {
+            self.b.set_global(guard, Literal::bool(true));
+        }
+        let name = self.b.literal(Literal::symbol(name));
+        self.hook(owner, "const_added", &[name], owner);
+    }
+
+    pub(super) fn constant_assignment(&mut self, node: &Node, assign: &nodes::Casgn) -> Value {
+        let (scope, Some(source)) = (assign.scope.as_deref(), assign.value.as_deref()) else { return self.b.nil() };
+        let Some(owner) = self.constant_owner(scope) else { return self.simple_assignment(node, Some(source)) };
+        let (call, block) = if let Node::Block(block) = source { (&*block.call, Some(source)) } else { (source, None) };
+        let full_name = self.qualified(owner, &assign.name);
+        if let Some(module) = self.static_module(source).or_else(|| self.anonymous_module(call, block, Some(full_name))) {
+            let value = self.module_value(module);
+            self.store_constant(owner, &assign.name, value, Some(module));
+            return value;
+        }
+        if self.unit.is_prelude {
+            let initialiser = self.function(CodeKind::Body, String::new(), self.frame.scope.clone(), None, |this| {
+                this.b.func.cold = true;
+                this.expr(source)
+            });
+            let constant = self.declare_constant(owner, &assign.name, None);
+            let guard = Some(self.program.hidden_global(Some(Member::False)));
+            let name = self.name(&assign.name);
+            self.program.index.modules[owner].constants[&name] = Constant { guard, initialiser: Some(initialiser.func), ..constant };
+            return self.b.nil();
+        }
+        self.simple_assignment(node, Some(source))
+    }
+
+    /// Calls a definition hook if the user has written one of that name. It can then reach `shown`.
+    pub(super) fn hook(&mut self, receiver: ModuleId, hook: &str, args: &[Value], shown: ModuleId) {
+        if !self.unit.is_prelude && self.program.names.find(hook).is_some_and(|name| self.user_methods.contains(&name)) {
+            [receiver, shown].into_iter().for_each(|module| self.timeline.mention(Mention::Module(module)));
+            let receiver = self.module_value(receiver);
+            self.send_privately(receiver, hook, args);
+        }
+    }
+
+    pub(super) fn new_module(&mut self, name: String, superclass: Option<ModuleId>) -> ModuleId {
+        let kind = if superclass.is_some() { ModuleKind::Class } else { ModuleKind::Module };
+        let module = self.program.index.add_module(name, kind, superclass, self.unit.is_prelude);
+        for implied in superclass.into_iter().chain([self.program.index.singleton(module)]) {
+            self.timeline.implies(Mention::Module(module), implied);
+        }
+        if self.unit.is_prelude {
+            self.timeline.assume(Mention::Module(module));
+        }
+        module
+    }
+
+    pub(super) fn announce_subclass(&mut self, class: ModuleId) {
+        if let Some(superclass) = self.program.index[class].superclass {
+            let value = self.module_value(class);
+            self.hook(superclass, "inherited", &[value], class);
+        }
+    }
+
+    /// `class` if there is a place for a superclass, and otherwise `module`.
+    pub(super) fn module_statement(&mut self, node: &Node, path: &Node, superclass: Option<Option<&Node>>, body: Option<&Node>) -> Value {
+        let Node::Const(constant) = path else { return self.error(path, "a class or module needs a constant name") };
+        let Some(owner) = self.constant_owner(constant.scope.as_deref()) else {
+            self.optional(constant.scope.as_deref());
+            return self.refuse("opening a class in a computed scope", Some(NAME_THE_MODULE));
+        };
+        let parent = match superclass.flatten().map(|parent| self.superclass(parent)) {
+            Some(Err(stopped)) => return stopped,
+            parent => parent.and_then(Result::ok),
+        };
+        let (keyword, kind) = if superclass.is_some() { ("class", ModuleKind::Class) } else { ("module", ModuleKind::Module) };
+        let name = self.name(&constant.name);
+        let index = &self.program.index;
+        let (module, existing) = match index[owner].constants.get(&name).copied() {
+            Some(found @ Constant { module: Some(module), .. }) if index[module].kind == kind => {
+                if parent.is_some_and(|parent| Some(parent) != index[module].superclass) {
+                    return self.type_error(&format!("superclass mismatch for class {}", constant.name));
+                }
+                (module, Some(found))
+            }
+            Some(Constant { module: Some(_), .. }) => return self.type_error(&format!("{} is not a {keyword}", constant.name)),
+            Some(_) => return self.refuse("reopening a constant whose value is computed", Some(NAME_THE_MODULE)),
+            None if !self.unit.is_prelude && ir::cruby::has_constant(&index[owner].name, &constant.name) => {
+                return self.refuse(&format!("the built-in `{}`", self.qualified(owner, &constant.name)), None);
+            }
+            None => (self.new_module(self.qualified(owner, &constant.name), superclass.map(|_| parent.unwrap_or(ModuleId::OBJECT))), None),
+        };
+        let guard = existing.unwrap_or_else(|| self.declare_constant(owner, &constant.name, Some(module))).guard;
+        if existing.is_none() || guard.is_some() {
+            let exists = match guard {
+                Some(guard) => self.b.get_global(guard),
+                None => self.b.nil(),
+            };
+            self.choose(exists, |_| exists, |this| {
+                let value = this.module_value(module);
+                this.store_constant(owner, &constant.name, value, Some(module));
+                this.announce_subclass(module);
+                exists
+            });
+        }
+        let receiver = self.module_value(module);
+        self.module_body(node, format!("<{keyword}:{}>", constant.name), self.frame.scope.inside(module), receiver, body)
+    }
+
+    /// The class that the node names, or else the value of code that stops the program.
+    fn superclass(&mut self, node: &Node) -> Result<ModuleId, Value> {
+        let (call, block) = if let Node::Block(block) = node { (&*block.call, Some(node)) } else { (node, None) };
+        match self.static_module(node).or_else(|| self.anonymous_module(call, block, None)) {
+            Some(ModuleId::CLASS) => Err(self.type_error("can't make subclass of Class")),
+            Some(ModuleId::STRING | ModuleId::PROC | ModuleId::MODULE) => {
+                Err(self.refuse("a subclass of String, Proc or Module", Some("keep one in an instance variable instead")))
+            }
+            Some(class) if self.program.index[class].kind == ModuleKind::Class => Ok(class),
+            _ => {
+                let value = self.expr(node);
+                self.helper(value, "__check_superclass", &[]);
+                Err(self.refuse("a computed superclass", Some(NAME_THE_MODULE)))
+            }
+        }
+    }
+
+    pub(super) fn type_error(&mut self, message: &str) -> Value {
+        let message = self.b.literal(Literal::utf8(message));
+        self.kernel_helper("__type_error", &[message])
+    }
+
+    fn module_body(&mut self, node: &Node, label: String, scope: Scope, receiver: Value, body: Option<&Node>) -> Value {
+        let body = self.function(CodeKind::Body, label, scope, Some(node.expression()), |this| {
+            this.frame.known_self = this.frame.scope.definee;
+            this.declare_assigned(&[body]);
+            this.body(body)
+        });
+        self.b.plain_call(Target::Function(body.func), receiver, &[])
+    }
+
+    pub(super) fn singleton_class(&mut self, node: &Node, object: &Node, body: Option<&Node>) -> Value {
+        let Some(module) = self.static_module(object).and_then(|module| self.program.index[module].singleton) else {
+            self.expr(object);
+            return self.refuse("`class <<` on an object that is not a class or module", None);
+        };
+        let receiver = self.module_value(module);
+        self.module_body(node, "singleton class".into(), self.frame.scope.inside(module), receiver, body)
+    }
+
+    /// Expands `Class.new`, `Module.new`, `Struct.new` or `Data.define` where the arguments are known.
+    pub(super) fn anonymous_module(&mut self, call: &Node, block: Option<&Node>, name: Option<String>) -> Option<ModuleId> {
+        let Node::Send(send) = call else { return None };
+        let maker = self.static_module(send.recv.as_deref().filter(|_| matches!(send.method_name.as_str(), "new" | "define"))?)?;
+        let module = match (maker, send.method_name.as_str(), &send.args[..]) {
+            (ModuleId::MODULE, "new", []) => self.new_module(String::new(), None),
+            (ModuleId::CLASS, "new", []) => self.new_module(String::new(), Some(ModuleId::OBJECT)),
+            (ModuleId::CLASS, "new", [parent]) => {
+                let parent = self.static_module(parent).filter(|&parent| self.program.index[parent].kind == ModuleKind::Class)?;
+                self.new_module(String::new(), Some(parent))
+            }
+            (ModuleId::STRUCT, "new", args) | (ModuleId::DATA, "define", args) => self.record(maker, args, name.as_deref())?,
+            _ => return None,
+        };
+        self.program.index.modules[module].name = name.unwrap_or_default();
+        if !self.direct {
+            let made = self.program.hidden_global(Some(Member::False));
+            let is_made = self.b.get_global(made);
+            let again = |this: &mut Self| this.refuse("making a second class or module at the same place", Some(NAME_THE_MODULE));
+            self.choose(is_made, again, |_| is_made);
+            self.b.set_global(made, Literal::bool(true));
+        }
+        self.announce_subclass(module);
+        if let Some(block) = block {
+            self.evaluate_in_module(module, block);
+        }
+        Some(module)
+    }
+
+    /// Runs a block as `class_eval` does.
+    fn evaluate_in_module(&mut self, module: ModuleId, block: &Node) {
+        let closure = self.closure_function(CodeKind::Block, block, |this| {
+            this.frame.scope = this.frame.scope.defining(Some(module));
+            this.frame.known_self = Some(module);
+            this.block_contents(block)
+        });
+        if !self.program.code[closure.func].signature.required.is_empty() {
+            self.timeline.mention(Mention::Module(module));
+        }
+        self.breakable(closure.breaks, |this| {
+            let (body, receiver) = (this.b.emit(Op::Closure(closure.func), &[]), this.module_value(module));
+            let mut args = Arguments::of(&[receiver]);
+            args.hidden.push((Hidden::SelfValue, receiver));
+            this.emit_call(Target::Block, body, args)
+        });
+    }
+
+    /// `include`, `prepend` or `extend`, with the hook that it calls.
+    pub(super) fn mix_in(&mut self, receiver: ModuleId, module: ModuleId, hook: &str) {
+        let target = if hook == "extended" { self.program.index.singleton(receiver) } else { receiver };
+        if self.program.index.ancestors(module).iter().any(|ancestor| ancestor.module == target) {
+            let message = self.b.literal(Literal::utf8(if hook == "prepended" { "cyclic prepend detected" } else { "cyclic include detected" }));
+            self.kernel_helper("__argument_error", &[message]);
+            return;
+        }
+        let is_settled = self.unit.is_prelude || self.direct && self.timeline.mixin_is_unused(&self.program.index, target, module);
+        let guard = (!is_settled).then(|| self.program.hidden_global(Some(Member::False)));
+        self.program.index.modules[target].mixins.push(Mixin { module, prepended: hook == "prepended", guard });
+        self.timeline.implies(Mention::Module(target), module);
+        if let Some(guard) = guard {
+            self.b.set_global(guard, Literal::bool(true));
+        }
+        let value = self.module_value(receiver);
+        self.hook(module, hook, &[value], receiver);
+    }
+}

@@ -1,0 +1,199 @@
+//! Global variables, class variables, and the special variables that look global.
+
+use super::Lowerer;
+use crate::captures::Start;
+use indexmap::IndexMap;
+use ir::call::Hidden;
+use ir::names::HIDDEN;
+use ir::program::Global;
+use ir::source::Span;
+use ir::{GlobalId, Literal, Member, ModuleId, Name, Op, Value};
+use rustc_hash::FxHashMap;
+
+/// The prelude's global that holds `$!`.
+const CURRENT_ERROR: &str = "$current_error";
+
+/// The special variables that have no name of their own to give their helper.
+const PUNCTUATION: &[(&str, &str)] = &[
+    ("$!", "error"),
+    ("$@", "error_position"),
+    ("$,", "field_separator"),
+    ("$;", "split_separator"),
+    ("$/", "record_separator"),
+    ("$\\", "output_record_separator"),
+    ("$_", "last_line"),
+    ("$.", "line_number"),
+    ("$?", "child_status"),
+    ("$*", "argv"),
+    ("$$", "pid"),
+    ("$>", "stdout"),
+    ("$<", "argf"),
+];
+
+#[derive(Clone, Copy)]
+pub struct ClassVariable {
+    value: GlobalId,
+    is_set: GlobalId,
+    assigned: bool,
+}
+
+/// By the class that the variable is written in.
+pub type ClassVariables = IndexMap<(ModuleId, Name), ClassVariable>;
+
+impl Lowerer<'_> {
+    fn global(&mut self, written: &str, hidden: bool) -> GlobalId {
+        let key = if hidden { self.name(&format!("{HIDDEN}{written}")) } else { self.name(written) };
+        let name = if hidden { String::new() } else { written.into() };
+        *self.globals.entry(key).or_insert_with(|| self.program.globals.push(Global { name, initial: Some(Member::Nil) }))
+    }
+
+    /// The helper behind a variable that CRuby gives a meaning.
+    fn special_helper(name: &str) -> Option<String> {
+        let word = PUNCTUATION.iter().find(|(written, _)| *written == name).map_or(&name[1..], |(_, word)| word);
+        ir::cruby::has_global(name).then(|| format!("__global_{word}"))
+    }
+
+    fn special(&mut self, variable: &str, helper: &str, args: &[Value]) -> Value {
+        let name = self.name(helper);
+        if self.unit.is_prelude || self.program.index.latest_definition(ModuleId::KERNEL, name).is_some() {
+            return self.kernel_helper(helper, args);
+        }
+        self.refuse(&format!("{} `{variable}`", if args.is_empty() { "reading" } else { "assigning" }), None)
+    }
+
+    /// Whether the source in the span might read `$~`. Only such code keeps one.
+    pub(super) fn may_read_match(&self, span: Span) -> bool {
+        let text = &self.sources[span.file].text;
+        // A heredoc's body can lie beyond the end of a one-line method.
+        let text = if text[span.start as usize..span.end as usize].contains(&b'\n') { &text[..span.end as usize] } else { text };
+        let text = &text[span.start as usize..];
+        (0..text.len()).any(|at| match text[at..] {
+            [b'$', b'~' | b'&' | b'`' | b'\'' | b'+' | b'1'..=b'9', ..] | [b'(', b'?', b'<' | b'\'', ..] => true,
+            [b'l', ..] => text[at..].starts_with(b"last_match"),
+            _ => false,
+        })
+    }
+
+    fn match_cell(&mut self) -> Value {
+        let var = self.home_variable(Hidden::MatchCell.variable(), Start::Nil);
+        self.get(var)
+    }
+
+    pub(super) fn read_global(&mut self, name: &str) -> Value {
+        let group = name[1..].parse::<u32>().ok().filter(|&group| group > 0).or((name == "$&").then_some(0));
+        let of_match = match name {
+            "$~" => {
+                let cell = self.match_cell();
+                return self.helper(cell, "value", &[]);
+            }
+            "$0" | "$PROGRAM_NAME" => return self.b.literal(Literal::utf8(&self.loader.request.name)),
+            "$`" => "pre_match",
+            "$'" => "post_match",
+            "$+" => "__last_group",
+            _ if group.is_some() => "[]",
+            _ => {
+                if let Some(helper) = Self::special_helper(name) {
+                    return self.special(name, &helper, &[]);
+                }
+                let global = self.global(name, self.unit.is_prelude);
+                return self.b.get_global(global);
+            }
+        };
+        let found = self.read_global("$~");
+        let group = group.map(|group| self.b.integer(group as usize));
+        self.unless_nil(found, None, |this, found| this.helper(found, of_match, group.as_slice()))
+    }
+
+    pub(super) fn write_global(&mut self, name: &str, value: Value) {
+        if name == "$~" {
+            let cell = self.match_cell();
+            self.helper(cell, "assign", &[value]);
+        } else if let Some(helper) = Self::special_helper(name) {
+            self.special(name, &format!("{helper}="), &[value]);
+        } else {
+            let (global, is_set) = (self.global(name, self.unit.is_prelude), self.global_flag(name));
+            self.b.emit(Op::GlobalSet(global), &[value]);
+            self.b.set_global(is_set, Literal::bool(true));
+        }
+    }
+
+    /// Truthy once the variable is assigned.
+    pub(super) fn global_flag(&mut self, name: &str) -> GlobalId {
+        self.global(&format!("{name}?{}", self.unit.is_prelude), true)
+    }
+
+    pub(super) fn current_error(&mut self) -> Value {
+        let global = self.global(CURRENT_ERROR, true);
+        self.b.get_global(global)
+    }
+
+    pub(super) fn set_current_error(&mut self, error: Value) {
+        let global = self.global(CURRENT_ERROR, true);
+        self.b.emit(Op::GlobalSet(global), &[error]);
+    }
+
+    /// The value that `compute` gave the first time that this code ran.
+    pub(super) fn once(&mut self, compute: impl FnOnce(&mut Self) -> Value) -> Value {
+        let (done, kept) = (self.program.hidden_global(Some(Member::False)), self.program.hidden_global(None));
+        let is_done = self.b.get_global(done);
+        self.choose(is_done, |this| this.b.nil(), |this| {
+            let value = compute(this);
+            this.b.set_global(done, Literal::bool(true));
+            this.b.emit(Op::GlobalSet(kept), &[value])
+        });
+        self.b.get_global(kept)
+    }
+
+    /// Raises at the top level, where there are no class variables.
+    fn class_variable(&mut self, written: &str, assigns: bool) -> (ModuleId, ClassVariable) {
+        let index = &self.program.index;
+        let owner = self.frame.scope.nesting.iter().copied().find(|&module| index.attached(module) == module);
+        if owner.is_none() {
+            self.kernel_helper("__class_variable_at_top_level", &[]);
+        }
+        let (owner, name) = (owner.unwrap_or(ModuleId::OBJECT), self.name(written));
+        let variable = self.class_variables.entry((owner, name)).or_insert_with(|| {
+            let name = format!("{}::{written}", self.program.index[owner].name);
+            let value = self.program.globals.push(Global { name, initial: None });
+            ClassVariable { value, is_set: self.program.hidden_global(Some(Member::False)), assigned: false }
+        });
+        variable.assigned |= assigns;
+        (owner, *variable)
+    }
+
+    pub(super) fn class_variable_exists(&mut self, name: &str) -> Value {
+        let (_, variable) = self.class_variable(name, false);
+        self.b.get_global(variable.is_set)
+    }
+
+    pub(super) fn read_class_variable(&mut self, name: &str) -> Value {
+        let (owner, variable) = self.class_variable(name, false);
+        let exists = self.b.get_global(variable.is_set);
+        self.choose(exists, |this| this.b.get_global(variable.value), |this| {
+            let (owner, name) = (this.module_value(owner), this.symbol_value(name));
+            this.helper(owner, "__missing_class_variable", &[name])
+        })
+    }
+
+    pub(super) fn write_class_variable(&mut self, name: &str, value: Value) {
+        let (_, variable) = self.class_variable(name, true);
+        self.b.emit(Op::GlobalSet(variable.value), &[value]);
+        self.b.set_global(variable.is_set, Literal::bool(true));
+    }
+
+    /// Makes each class variable the one of the highest ancestor that assigns it.
+    pub(super) fn share_class_variables(&mut self) {
+        let mut shared = FxHashMap::default();
+        for (&(owner, name), own) in &self.class_variables {
+            let inherited = |ancestor: &ir::index::Ancestor| self.class_variables.get(&(ancestor.module, name)).filter(|it| it.assigned);
+            if let Some(highest) = self.program.index.ancestors(owner).iter().rev().find_map(inherited) {
+                shared.extend([(own.value, highest.value), (own.is_set, highest.is_set)]);
+            }
+        }
+        for inst in self.program.code.values_mut().filter(|code| !code.from_prelude).flat_map(|code| code.func.insts_mut()) {
+            if let Op::GlobalGet(global) | Op::GlobalSet(global) = &mut inst.op {
+                *global = shared.get(global).copied().unwrap_or(*global);
+            }
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! Numbers, text, and the literals that build collections.
+
+use super::Lowerer;
+use crate::timeline::Mention;
+use abi::object::encoding;
+use abi::word::{FIXNUM_MAX, FIXNUM_MIN};
+use ir::function::Text;
+use ir::{Literal, Member, ModuleId, Name, Op, Scalar, Value};
+use lib_ruby_parser::{Node, nodes};
+use std::rc::Rc;
+
+/// Longer strings are not taken for possible method names.
+const LONGEST_NAME: usize = 64;
+
+impl Lowerer<'_> {
+    pub(super) fn literal(&mut self, node: &Node) -> Value {
+        match node {
+            Node::Nil(_) => self.b.nil(),
+            Node::True(_) => self.b.literal(Literal::bool(true)),
+            Node::False(_) => self.b.literal(Literal::bool(false)),
+            Node::Int(it) => self.integer(&it.value),
+            Node::Float(it) => self.float(&it.value),
+            Node::Rational(it) => self.rational(&it.value),
+            Node::Complex(it) => self.imaginary(&it.value),
+            Node::Str(_) => self.string(std::slice::from_ref(node)),
+            Node::Dstr(it) => self.string(&it.parts),
+            Node::Heredoc(it) => self.string(&it.parts),
+            Node::Sym(it) => match it.name.as_str_lossy() {
+                Ok(text) => {
+                    let name = self.symbol_name(text);
+                    self.b.literal(Literal::symbol(name))
+                }
+                Err(_) => self.refuse("a Symbol that is not UTF-8", None),
+            },
+            Node::Dsym(it) => {
+                if !self.unit.is_prelude {
+                    self.timeline.mention(Mention::AnyMethod);
+                }
+                let text = self.string(&it.parts);
+                self.helper(text, "to_sym", &[])
+            }
+            Node::Xstr(it) => self.command(&it.parts),
+            Node::XHeredoc(it) => self.command(&it.parts),
+            Node::Regexp(it) => self.regexp(it),
+            Node::Array(it) => self.array(&it.elements),
+            Node::Splat(_) => self.array(std::slice::from_ref(node)),
+            Node::Hash(it) => self.hash(&it.pairs),
+            Node::Kwargs(it) => self.hash(&it.pairs),
+            Node::Irange(it) => self.range(it.left.as_deref(), it.right.as_deref(), false),
+            Node::Erange(it) => self.range(it.left.as_deref(), it.right.as_deref(), true),
+            Node::File(_) => self.b.literal(Literal::utf8(&self.sources[self.unit.file].name)),
+            Node::Line(_) => self.b.integer(self.sources[self.unit.file].line(self.span(node.expression()).start) as usize),
+            Node::Encoding(_) => {
+                let text = self.string(&[]);
+                self.helper(text, "encoding", &[])
+            }
+            _ => self.refuse(&format!("this syntax ({})", node.str_type()), None),
+        }
+    }
+
+    /// Interns a Symbol, which the program may use to name a method.
+    pub(super) fn symbol_name(&mut self, text: &str) -> Name {
+        let name = if self.unit.is_prelude { self.name(text) } else { self.mention(text) };
+        if !self.unit.is_prelude {
+            self.spelled.insert(name);
+        }
+        name
+    }
+
+    fn integer(&mut self, written: &str) -> Value {
+        let text = written.replace('_', "").to_lowercase();
+        let sign = if text.starts_with('-') { "-" } else { "" };
+        let unsigned = text.trim_start_matches(['-', '+']);
+        let prefixed = [("0x", 16), ("0b", 2), ("0o", 8), ("0d", 10)].iter().find_map(|&(prefix, base)| Some((unsigned.strip_prefix(prefix)?, base)));
+        let (digits, base) = prefixed.unwrap_or((unsigned, if unsigned.starts_with('0') { 8 } else { 10 }));
+        self.digits(&format!("{sign}{digits}"), base)
+    }
+
+    fn digits(&mut self, digits: &str, base: u32) -> Value {
+        match i64::from_str_radix(digits, base) {
+            Ok(value @ FIXNUM_MIN..=FIXNUM_MAX) => self.b.literal(Literal::integer(value)),
+            _ => self.once(|this| {
+                let args = [this.b.literal(Literal::utf8(digits)), this.b.integer(base as usize)];
+                this.b.emit(Op::Runtime(ir::primitive::runtime("big_parse").expect("declared")), &args)
+            }),
+        }
+    }
+
+    fn float(&mut self, written: &str) -> Value {
+        let value: f64 = written.replace('_', "").parse().expect("the parser accepts only well-formed Floats");
+        self.b.literal(Literal::Single(Member::Scalar(Scalar::FloatBits(value.to_bits()))))
+    }
+
+    fn rational(&mut self, written: &str) -> Value {
+        let text = written.trim_end_matches('r').replace('_', "");
+        let parts = match text.split_once('.') {
+            Some((whole, fraction)) => {
+                let numerator = format!("{}{fraction}", whole.trim_start_matches('+'));
+                [self.digits(&numerator, 10), self.digits(&format!("1{}", "0".repeat(fraction.len())), 10)]
+            }
+            None => [self.integer(&text), self.b.integer(1)],
+        };
+        let class = self.prelude_constant("Rational");
+        self.helper(class, "__literal", &parts)
+    }
+
+    fn imaginary(&mut self, written: &str) -> Value {
+        let text = written.trim_end_matches('i');
+        let coefficient = match text {
+            _ if text.ends_with('r') => self.rational(text),
+            _ if !text.contains(['x', 'X']) && text.contains(['.', 'e', 'E']) => self.float(text),
+            _ => self.integer(text),
+        };
+        let class = self.prelude_constant("Complex");
+        self.helper(class, "__literal", &[coefficient])
+    }
+
+    fn text(&mut self, bytes: Vec<u8>) -> Rc<Text> {
+        let as_text = std::str::from_utf8(&bytes).ok();
+        if let Some(text) = as_text.filter(|text| !self.unit.is_prelude && text.len() <= LONGEST_NAME && !text.contains(' ')) {
+            let name = self.name(text);
+            self.spelled.insert(name);
+        }
+        let is_too_wide = self.unit.encoding == encoding::US_ASCII && !bytes.is_ascii();
+        Rc::new(Text { bytes, encoding: if is_too_wide { encoding::BINARY } else { self.unit.encoding } })
+    }
+
+    fn string(&mut self, parts: &[Node]) -> Value {
+        let mut pieces = Vec::new();
+        flatten(parts, &mut pieces);
+        let leading = if let Some(Piece::Fixed(bytes)) = pieces.first_mut() { Some(std::mem::take(bytes)) } else { None };
+        let rest = pieces.split_off(usize::from(leading.is_some()));
+        let leading = self.text(leading.unwrap_or_default());
+        if rest.is_empty() && self.unit.frozen_strings {
+            return self.b.literal(Literal::FrozenString(leading));
+        }
+        let lower = |piece| match piece {
+            Piece::Fixed(bytes) => {
+                let text = self.text(bytes);
+                self.b.literal(Literal::FrozenString(text))
+            }
+            Piece::Code(node) => {
+                let value = self.expr(node);
+                self.at(node.expression(), |this| this.helper(value, "__to_string", &[]))
+            }
+        };
+        let rest: Vec<Value> = rest.into_iter().map(lower).collect();
+        let string = self.b.literal(Literal::String(leading));
+        rest.into_iter().for_each(|piece| _ = self.helper(string, "__append", &[piece]));
+        string
+    }
+
+    fn command(&mut self, parts: &[Node]) -> Value {
+        let (receiver, command) = (self.self_value(), self.string(parts));
+        self.send_privately(receiver, "`", &[command])
+    }
+
+    fn regexp(&mut self, regexp: &nodes::Regexp) -> Value {
+        let letters = if let Some(Node::RegOpt(it)) = regexp.options.as_deref() { it.options.as_deref().unwrap_or("") } else { "" };
+        if letters.contains(['e', 's']) {
+            return self.refuse("a Regexp in EUC-JP or Windows-31J", Some("use UTF-8"));
+        }
+        let bits = [('i', 1), ('x', 2), ('m', 4), ('u', 16), ('n', 32)];
+        let flags = bits.iter().filter(|(letter, _)| letters.contains(*letter)).map(|(_, bit)| bit).sum();
+        let compile = |this: &mut Self| {
+            let (class, args) = (this.prelude_constant("Regexp"), [this.string(&regexp.parts), this.b.integer(flags)]);
+            this.helper(class, "__literal", &args)
+        };
+        let is_fixed = letters.contains('o') || regexp.parts.iter().all(|part| matches!(part, Node::Str(_)));
+        if is_fixed { self.once(compile) } else { compile(self) }
+    }
+
+    pub(super) fn hash(&mut self, pairs: &[Node]) -> Value {
+        let class = self.module_value(ModuleId::HASH);
+        let hash = self.helper(class, "allocate", &[]);
+        for pair in pairs {
+            let (helper, args) = match pair {
+                Node::Pair(pair) => ("__store", vec![self.expr(&pair.key), self.expr(&pair.value)]),
+                Node::Kwsplat(splat) => ("__spread", vec![self.expr(&splat.value)]),
+                _ => return self.error(pair, "this cannot be part of a Hash"),
+            };
+            self.helper(hash, helper, &args);
+        }
+        hash
+    }
+
+    fn range(&mut self, first: Option<&Node>, last: Option<&Node>, exclusive: bool) -> Value {
+        let args = [self.optional(first), self.optional(last), self.b.literal(Literal::bool(exclusive))];
+        let class = self.module_value(ModuleId::RANGE);
+        self.helper(class, "__new", &args)
+    }
+}
+
+enum Piece<'n> {
+    Fixed(Vec<u8>),
+    Code(&'n Node),
+}
+
+fn flatten<'n>(parts: &'n [Node], pieces: &mut Vec<Piece<'n>>) {
+    for part in parts {
+        match (part, pieces.last_mut()) {
+            (Node::Str(text), Some(Piece::Fixed(earlier))) => earlier.extend(&text.value.raw),
+            (Node::Str(text), _) => pieces.push(Piece::Fixed(text.value.raw.clone())),
+            (Node::Dstr(inner), _) => flatten(&inner.parts, pieces),
+            (Node::Heredoc(inner), _) => flatten(&inner.parts, pieces),
+            _ => pieces.push(Piece::Code(part)),
+        }
+    }
+}

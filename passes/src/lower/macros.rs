@@ -1,0 +1,124 @@
+//! The calls in a class body that expand into the index when their arguments are literal.
+
+use super::Lowerer;
+use ir::index::{MethodBody, ModuleKind, Visibility};
+use ir::{Literal, ModuleId, Name, Op, Value};
+use lib_ruby_parser::{Node, nodes};
+
+impl Lowerer<'_> {
+    /// The names, if every node is a Symbol or String literal.
+    pub(super) fn literal_names<'n>(&mut self, nodes: impl IntoIterator<Item = &'n Node>) -> Option<Vec<Name>> {
+        let name = |node: &Node| match node {
+            Node::Sym(symbol) => Some(self.name(symbol.name.as_str_lossy().ok()?)),
+            Node::Str(text) => Some(self.name(text.value.as_str_lossy().ok()?)),
+            _ => None,
+        };
+        nodes.into_iter().map(name).collect()
+    }
+
+    pub(super) fn class_macro(&mut self, send: &nodes::Send, block: Option<&Node>) -> Option<Value> {
+        let (written, args) = (send.method_name.as_str(), &send.args[..]);
+        let module = match send.recv.as_deref() {
+            None => self.frame.known_self?,
+            Some(receiver) if matches!(written, "include" | "prepend" | "extend" | "alias_method") => self.static_module(receiver)?,
+            Some(_) => return None,
+        };
+        let index = &self.program.index;
+        let own = self.program.names.find(written).and_then(|name| index.latest_definition(index.singleton(module), name));
+        if block.is_some() || own.is_some_and(|def| !index.definitions[def].from_prelude) {
+            return None;
+        }
+        let owner = if module == ModuleId::MAIN { ModuleId::OBJECT } else { module };
+        match written {
+            "include" => self.mixin_macro(owner, args, "included"),
+            "extend" => self.mixin_macro(module, args, "extended"),
+            "public" => self.visibility_macro(owner, args, Visibility::Public),
+            "private" => self.visibility_macro(owner, args, Visibility::Private),
+            _ if module == ModuleId::MAIN => None,
+            "prepend" => self.mixin_macro(owner, args, "prepended"),
+            "protected" => self.visibility_macro(owner, args, Visibility::Protected),
+            "public_class_method" => self.for_each_name(args, |this, name| this.set_class_visibility(owner, name, Visibility::Public)),
+            "private_class_method" => self.for_each_name(args, |this, name| this.set_class_visibility(owner, name, Visibility::Private)),
+            "module_function" if args.is_empty() => {
+                self.frame.scope.module_function = true;
+                Some(self.b.nil())
+            }
+            "module_function" => self.for_each_name(args, |this, name| this.module_function(owner, name)),
+            "undef_method" => self.for_each_name(args, |this, name| this.withdraw(owner, name, MethodBody::Undefined)),
+            "remove_method" => self.for_each_name(args, |this, name| this.withdraw(owner, name, MethodBody::Removed)),
+            "private_constant" | "public_constant" => self.for_each_name(args, |this, name| {
+                let constant = this.program.index.modules[owner].constants.get_mut(&name);
+                constant.into_iter().for_each(|constant| constant.private = written == "private_constant");
+            }),
+            "alias_method" => {
+                let [new, old] = self.literal_names(args)?[..] else { return None };
+                self.alias(owner, new, old);
+                Some(self.b.literal(Literal::symbol(new)))
+            }
+            _ => {
+                let names = self.attribute_macro(owner, send)?;
+                Some(self.symbols(&names))
+            }
+        }
+    }
+
+    fn symbols(&mut self, names: &[Name]) -> Value {
+        let symbols: Vec<Value> = names.iter().map(|&name| self.b.literal(Literal::symbol(name))).collect();
+        self.b.emit(Op::Tuple, &symbols)
+    }
+
+    fn mixin_macro(&mut self, receiver: ModuleId, args: &[Node], hook: &str) -> Option<Value> {
+        let as_module = |arg| self.static_module(arg).filter(|&module| self.program.index[module].kind == ModuleKind::Module);
+        let modules: Vec<ModuleId> = args.iter().map(as_module).collect::<Option<_>>().filter(|_| !args.is_empty())?;
+        modules.into_iter().rev().for_each(|module| self.mix_in(receiver, module, hook));
+        Some(self.module_value(receiver))
+    }
+
+    fn visibility_macro(&mut self, owner: ModuleId, args: &[Node], visibility: Visibility) -> Option<Value> {
+        if args.is_empty() {
+            (self.frame.scope.visibility, self.frame.scope.module_function) = (visibility, false);
+            return Some(self.b.nil());
+        }
+        self.for_each_name(args, |this, name| this.set_visibility(owner, name, visibility))
+    }
+
+    fn set_class_visibility(&mut self, module: ModuleId, name: Name, visibility: Visibility) {
+        self.set_visibility(self.program.index.singleton(module), name, visibility);
+    }
+
+    /// Acts on the names that the arguments give, which may come from a `def` or an `attr_reader` written there.
+    fn for_each_name(&mut self, args: &[Node], mut act: impl FnMut(&mut Self, Name)) -> Option<Value> {
+        let names = match args {
+            [def @ (Node::Def(nodes::Def { name, .. }) | Node::Defs(nodes::Defs { name, .. }))] => {
+                self.statement(def);
+                vec![self.name(name)]
+            }
+            [Node::Send(send)] if send.recv.is_none() => self.attribute_macro(self.frame.known_self?, send)?,
+            [Node::Array(list)] => self.literal_names(&list.elements)?,
+            _ => self.literal_names(args)?,
+        };
+        names.iter().for_each(|&name| act(self, name));
+        Some(if let [only] = names[..] { self.b.literal(Literal::symbol(only)) } else { self.symbols(&names) })
+    }
+
+    fn attribute_macro(&mut self, owner: ModuleId, send: &nodes::Send) -> Option<Vec<Name>> {
+        let suffixes: &[&str] = match send.method_name.as_str() {
+            "attr" | "attr_reader" => &[""],
+            "attr_writer" => &["="],
+            "attr_accessor" => &["", "="],
+            _ => return None,
+        };
+        let attributes: Vec<String> = self.literal_names(&send.args)?.into_iter().map(|name| self.program.names[name].into()).collect();
+        if !attributes.iter().all(|name| name.chars().all(|c| c == '_' || c.is_alphanumeric())) {
+            return None;
+        }
+        let mut defined = Vec::new();
+        for attribute in attributes {
+            let field = self.field_name(&format!("@{attribute}"));
+            for suffix in suffixes {
+                defined.push(self.accessor(owner, &format!("{attribute}{suffix}"), field, self.frame.scope.visibility));
+            }
+        }
+        Some(defined)
+    }
+}

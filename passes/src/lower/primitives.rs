@@ -1,0 +1,100 @@
+//! `Primitive.name(...)`, which only the prelude can write.
+
+use super::Lowerer;
+use ir::call::{Hidden, Query, Style, Target};
+use ir::{Exit, Op, Primitive, Value};
+use lib_ruby_parser::Node;
+
+const QUERIES: &[(&str, Query)] = &[
+    ("responds?", Query::Responds),
+    ("responds_privately?", Query::RespondsPrivately),
+    ("class_of", Query::ClassOf),
+    ("module_name", Query::ModuleName),
+    ("superclass", Query::Superclass),
+    ("ancestors", Query::Ancestors),
+    ("field_names", Query::FieldNames),
+    ("field_values", Query::FieldValues),
+    ("lambda?", Query::IsLambda),
+    ("arity", Query::Arity),
+];
+
+impl Lowerer<'_> {
+    pub(super) fn is_primitive(&self, receiver: &Node) -> bool {
+        self.unit.is_prelude && matches!(receiver, Node::Const(it) if it.name == "Primitive" && it.scope.is_none())
+    }
+
+    pub(super) fn primitive(&mut self, node: &Node, name: &str, args: &[Node]) -> Value {
+        if self.declaration(name, args) {
+            return self.b.nil();
+        }
+        let target = match name {
+            "call" | "call_with_self" => Some(Target::Block),
+            "send" => Some(Target::Send(Style::Private)),
+            "public_send" => Some(Target::Send(Style::Public)),
+            _ => QUERIES.iter().find(|(known, _)| *known == name).map(|&(_, query)| Target::Query(query)),
+        };
+        if let (Some(target), [receiver, rest @ ..]) = (target, args) {
+            let hidden: &[Hidden] = if name == "call_with_self" { &[Hidden::SelfValue] } else { &[] };
+            let receiver = self.expr(receiver);
+            let passed = hidden.iter().zip(rest).map(|(&hidden, node)| (hidden, self.expr(node))).collect();
+            let mut args = self.arguments(rest.get(hidden.len()..).unwrap_or_default());
+            args.hidden = passed;
+            return self.emit_call(target, receiver, args);
+        }
+        match (name, args) {
+            ("unsupported", [what, way_round @ ..]) => {
+                let way_round = way_round.first().and_then(|text| self.static_text(text));
+                match self.static_text(what) {
+                    Some(what) => self.refuse(&what, way_round.as_deref()),
+                    None => self.error(node, "the reason must be a string literal"),
+                }
+            }
+            ("may_contain?", [_, _]) => self.b.literal(ir::Literal::bool(true)),
+            ("throw", [thrown]) => {
+                let thrown = self.expr(thrown);
+                self.b.exit(Exit::Throw(thrown));
+                self.b.nil()
+            }
+            ("match_cell", []) => {
+                let method = self.home_frame().label.rsplit(['#', '.']).next().unwrap_or_default().to_owned();
+                let method = self.name(&method);
+                self.match_setters.insert(method);
+                self.hidden(Hidden::MatchCell)
+            }
+            _ => self.machine_primitive(node, name, args),
+        }
+    }
+
+    fn machine_primitive(&mut self, node: &Node, name: &str, args: &[Node]) -> Value {
+        let inline = Primitive::named(name).map(|primitive| (Op::Primitive(primitive), primitive.signature()));
+        match inline.or_else(|| ir::primitive::runtime(name).map(|signature| (Op::Runtime(signature), signature))) {
+            Some((op, signature)) if signature.params.len() == args.len() => {
+                let args: Vec<Value> = args.iter().map(|arg| self.expr(arg)).collect();
+                self.b.emit(op, &args)
+            }
+            // A prelude that is being worked on may be ahead of the compiler's runtime.
+            None if self.frame.kind != ir::program::CodeKind::Body => self.refuse(&format!("the primitive `{name}`"), None),
+            _ => self.error(node, format!("there is no primitive `{name}` with {} arguments", args.len())),
+        }
+    }
+
+    /// Handles the primitives that describe the code around them.
+    fn declaration(&mut self, name: &str, args: &[Node]) -> bool {
+        match name {
+            "cold" => self.b.func.cold = true,
+            "keywords_only_alone" => self.frame.signature.keywords_only_alone = true,
+            "silent" => self.program.sites[self.b.func.site].label = self.name(""),
+            "container" => self.program.index.modules[self.frame.scope.innermost()].is_container = true,
+            "static" => {
+                let names = self.literal_names(args).unwrap_or_default();
+                self.frame.signature.statics.extend(names);
+            }
+            "dispatches" => {
+                let names = self.literal_names(args).unwrap_or_default();
+                self.program.dispatched.extend(names);
+            }
+            _ => return false,
+        }
+        true
+    }
+}

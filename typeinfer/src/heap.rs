@@ -1,0 +1,320 @@
+//! Heap nodes: each stands for a set of objects and owns the types of their fields or elements.
+
+use crate::engine::{BodyId, Engine, Reader, Watched};
+use crate::link::Context;
+use cranelift_entity::{PrimaryMap, SecondaryMap};
+use ena::unify::{InPlaceUnificationTable, UnifyKey};
+use indexmap::IndexMap;
+use ir::{FuncId, HeapId, Member, ModuleId, Name, Type, Value};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use std::cell::RefCell;
+
+/// How many nodes of one kind a type keeps apart.
+const MOST_NODES_OF_A_KIND: usize = 4;
+/// The longest array literal that has a type for each position.
+pub const LONGEST_TUPLE: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Kind {
+    Object(ModuleId),
+    Array(ModuleId),
+    Closure(FuncId),
+    Cell,
+    /// The instance variables of a module or the main object. It is never a member of a type.
+    Statics(ModuleId),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Slot {
+    Named(Name),
+    /// Every element of an array.
+    Element,
+    Position(usize),
+}
+
+pub struct Node {
+    pub kind: Kind,
+    /// Where it was made; `None` if it stands for a whole class.
+    pub context: Option<Context>,
+    pub slots: IndexMap<Slot, Watched, FxBuildHasher>,
+    /// For a tuple.
+    pub length: Option<usize>,
+    pub may_be_frozen: bool,
+    /// The fields that are assigned wherever an object gets out of its constructor; `None` if none has yet.
+    pub assigned_on_escape: Option<FxHashSet<Name>>,
+    pub read_early: FxHashSet<Name>,
+    /// The steps that depend on anything above but a slot's type.
+    pub readers: Vec<Reader>,
+}
+
+impl Node {
+    pub fn may_be_unset(&self, field: Name) -> bool {
+        self.read_early.contains(&field) || self.assigned_on_escape.as_ref().is_some_and(|assigned| !assigned.contains(&field))
+    }
+
+    pub fn slot(&self, slot: Slot) -> Type {
+        self.slots.get(&slot).map_or(Type::EMPTY, |watched| watched.ty)
+    }
+
+    /// The fields that are assigned anywhere, in the order that the assignments were found.
+    pub fn fields(&self) -> impl Iterator<Item = (Name, Type)> {
+        self.slots.iter().filter_map(|(slot, watched)| match slot {
+            Slot::Named(name) if watched.ty != Type::EMPTY => Some((*name, watched.ty)),
+            _ => None,
+        })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+struct NodeKey(u32);
+
+impl UnifyKey for NodeKey {
+    type Value = ();
+
+    fn index(&self) -> u32 {
+        self.0
+    }
+
+    fn from_index(index: u32) -> Self {
+        NodeKey(index)
+    }
+
+    fn tag() -> &'static str {
+        "node"
+    }
+}
+
+/// The allocating instruction and its context.
+type Birthplace = (Context, BodyId, Value);
+
+#[derive(Default)]
+pub struct Heap {
+    nodes: PrimaryMap<HeapId, Node>,
+    /// Finding compresses paths, which no caller can observe.
+    sets: RefCell<InPlaceUnificationTable<NodeKey>>,
+    named: FxHashMap<(Kind, Option<Birthplace>), HeapId>,
+    noted: SecondaryMap<Type, bool>,
+    /// Nodes of one kind that have shared a type.
+    sharing: Vec<Vec<HeapId>>,
+}
+
+impl Heap {
+    pub fn find(&self, id: HeapId) -> HeapId {
+        HeapId::from_u32(self.sets.borrow_mut().find(NodeKey(id.as_u32())).0)
+    }
+
+    pub fn canonical(&self, member: Member) -> Member {
+        if let Member::Object(id) = member { Member::Object(self.find(id)) } else { member }
+    }
+
+    pub fn representatives(&self) -> impl Iterator<Item = HeapId> {
+        self.nodes.keys().filter(|&id| self.find(id) == id)
+    }
+
+    /// The node with this name. `length` counts only if it is new.
+    pub fn node(&mut self, kind: Kind, birthplace: Option<Birthplace>, length: Option<usize>) -> HeapId {
+        *self.named.entry((kind, birthplace)).or_insert_with(|| {
+            self.sets.get_mut().new_key(());
+            self.nodes.push(Node {
+                kind,
+                context: birthplace.map(|(context, ..)| context),
+                slots: IndexMap::default(),
+                length,
+                may_be_frozen: false,
+                assigned_on_escape: matches!(kind, Kind::Statics(_)).then(FxHashSet::default),
+                read_early: FxHashSet::default(),
+                readers: Vec::new(),
+            })
+        })
+    }
+
+    pub fn existing(&self, kind: Kind) -> Option<HeapId> {
+        self.named.get(&(kind, None)).copied()
+    }
+
+    /// The node, after noting that the step depends on it.
+    pub fn watch(&mut self, id: HeapId, reader: Reader) -> &Node {
+        let node = &mut self[id];
+        if node.readers.last() != Some(&reader) {
+            node.readers.push(reader);
+        }
+        node
+    }
+
+    pub fn read(&mut self, id: HeapId, slot: Slot, reader: Reader) -> Type {
+        self[id].slots.entry(slot).or_default().read(reader)
+    }
+}
+
+impl std::ops::Index<HeapId> for Heap {
+    type Output = Node;
+
+    fn index(&self, id: HeapId) -> &Node {
+        &self.nodes[self.find(id)]
+    }
+}
+
+impl std::ops::IndexMut<HeapId> for Heap {
+    fn index_mut(&mut self, id: HeapId) -> &mut Node {
+        let id = self.find(id);
+        &mut self.nodes[id]
+    }
+}
+
+impl Engine {
+    pub fn canonical(&mut self, ty: Type) -> Type {
+        if self.types.heap_ids(ty).all(|id| self.heap.find(id) == id) {
+            return ty;
+        }
+        let members = self.types.members(ty);
+        self.types.set(members.iter().map(|&member| self.heap.canonical(member)))
+    }
+
+    pub fn class_of(&self, member: Member) -> ModuleId {
+        match member.widened() {
+            Member::Integer => ModuleId::INTEGER,
+            Member::Float => ModuleId::FLOAT,
+            Member::String => ModuleId::STRING,
+            Member::Symbol => ModuleId::SYMBOL,
+            Member::True => ModuleId::TRUE,
+            Member::False => ModuleId::FALSE,
+            Member::Module(module) => self.program.index.singleton(module),
+            Member::Object(id) => match self.heap[id].kind {
+                Kind::Object(class) | Kind::Array(class) => class,
+                Kind::Closure(_) => ModuleId::PROC,
+                Kind::Cell | Kind::Statics(_) => ModuleId::BASIC_OBJECT,
+            },
+            Member::Nil | Member::Unset | Member::Scalar(_) => ModuleId::NIL,
+        }
+    }
+
+    pub fn write(&mut self, id: HeapId, slot: Slot, ty: Type) {
+        let node = &mut self.heap[id];
+        // The fields of a class grow as a program is explored, and those of a closure are made with it.
+        if node.slot(slot) == Type::EMPTY && ty != Type::EMPTY && matches!(node.kind, Kind::Object(_) | Kind::Statics(_)) {
+            self.reshape(id, |node| {
+                // Keeps the fields in the order of assignment rather than of first mention.
+                let watched = node.slots.shift_remove(&slot).unwrap_or_default();
+                node.slots.insert(slot, watched);
+                true
+            });
+        }
+        let woken = self.heap[id].slots.entry(slot).or_default().grow(&mut self.types, ty);
+        self.wake(woken);
+    }
+
+    /// Changes something other than a slot's type. `change` says whether it did.
+    pub fn reshape(&mut self, id: HeapId, change: impl FnOnce(&mut Node) -> bool) {
+        let node = &mut self.heap[id];
+        if change(node) {
+            let woken = std::mem::take(&mut node.readers);
+            self.wake(woken);
+        }
+    }
+
+    /// Whether a container in the type was made in the context or below it.
+    pub fn is_made_within(&self, ty: Type, context: Context) -> bool {
+        self.types.heap_ids(ty).filter_map(|id| self.heap[id].context).any(|made| self.contexts.path(made).any(|each| each == context))
+    }
+
+    /// Records that a value can hold all these nodes, and merges them if there are too many.
+    pub fn note_sharing(&mut self, ty: Type) {
+        if self.types[ty].len() < 2 || std::mem::replace(&mut self.heap.noted[ty], true) {
+            return;
+        }
+        let mut nodes: Vec<(Kind, HeapId)> = self.types.heap_ids(ty).map(|id| (self.heap[id].kind, self.heap.find(id))).collect();
+        nodes.sort_unstable();
+        nodes.dedup();
+        for group in nodes.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1) {
+            let mut group: Vec<HeapId> = group.iter().map(|&(_, id)| id).collect();
+            if group.len() > MOST_NODES_OF_A_KIND {
+                self.unify_within(&mut group);
+            }
+            if group.len() > MOST_NODES_OF_A_KIND {
+                group.iter().for_each(|&id| self.unify(group[0], id));
+            } else {
+                self.heap.sharing.push(group);
+            }
+        }
+    }
+
+    /// Merges the nodes that share a type and agree on their contents. Says whether there were any.
+    pub fn unify_agreeing(&mut self) -> bool {
+        let mut groups = std::mem::take(&mut self.heap.sharing);
+        let merged = groups.iter_mut().fold(false, |merged, group| self.unify_within(group) | merged);
+        groups.retain(|group| group.len() > 1);
+        groups.sort_unstable();
+        groups.dedup();
+        self.heap.sharing = groups;
+        merged
+    }
+
+    /// Merges the nodes that agree, and leaves one of each in the list.
+    fn unify_within(&mut self, group: &mut Vec<HeapId>) -> bool {
+        let mut merged = false;
+        for id in std::mem::take(group) {
+            match group.iter().find(|&&kept| self.agree(kept, id, &mut Vec::new())) {
+                Some(&kept) => {
+                    merged |= self.heap.find(kept) != self.heap.find(id);
+                    self.unify(kept, id);
+                }
+                None => group.push(id),
+            }
+        }
+        merged
+    }
+
+    /// Whether merging would tell the holders of neither node about a new class, `nil` apart.
+    fn agree(&self, a: HeapId, b: HeapId, assumed: &mut Vec<(HeapId, HeapId)>) -> bool {
+        let pair = (self.heap.find(a), self.heap.find(b));
+        if pair.0 == pair.1 || assumed.contains(&pair) {
+            return true;
+        }
+        let (a, b) = (&self.heap[a], &self.heap[b]);
+        if a.kind != b.kind {
+            return false;
+        }
+        assumed.push(pair);
+        let is_compared = |slot: &&Slot| !matches!(slot, Slot::Position(_)) || a.length.is_some() && a.length == b.length;
+        let agrees = a.slots.keys().filter(is_compared).all(|&slot| {
+            let [x, y] = [a, b].map(|node| self.types[node.slot(slot)].iter().copied().filter(|&member| member != Member::Nil));
+            let mut covers = |wide: &dyn Fn() -> Vec<Member>, narrow: Member| {
+                wide().into_iter().any(|member| match (member, narrow) {
+                    (Member::Object(first), Member::Object(second)) => self.agree(first, second, assumed),
+                    _ => member == narrow,
+                })
+            };
+            let (xs, ys) = (|| x.clone().collect(), || y.clone().collect());
+            x.clone().next().is_none() || y.clone().next().is_none() || x.clone().all(|m| covers(&ys, m)) && y.clone().all(|m| covers(&xs, m))
+        });
+        if !agrees {
+            assumed.retain(|&each| each != pair);
+        }
+        agrees
+    }
+
+    fn unify(&mut self, a: HeapId, b: HeapId) {
+        let (a, b) = (self.heap.find(a), self.heap.find(b));
+        if a == b {
+            return;
+        }
+        self.heap.sets.get_mut().union(NodeKey(a.as_u32()), NodeKey(b.as_u32()));
+        let (kept, lost) = if self.heap.find(a) == a { (a, b) } else { (b, a) };
+        let lost = &mut self.heap.nodes[lost];
+        let (slots, readers) = (std::mem::take(&mut lost.slots), std::mem::take(&mut lost.readers));
+        let (length, may_be_frozen) = (lost.length, lost.may_be_frozen);
+        let (assigned, read_early) = (lost.assigned_on_escape.take(), std::mem::take(&mut lost.read_early));
+        self.wake(readers);
+        self.reshape(kept, |node| {
+            node.length = node.length.filter(|_| node.length == length);
+            node.may_be_frozen |= may_be_frozen;
+            node.read_early.extend(read_early);
+            assigned.into_iter().for_each(|assigned| _ = node.escapes_with(&assigned));
+            true
+        });
+        for (slot, watched) in slots {
+            self.write(kept, slot, watched.ty);
+            self.wake(watched.readers);
+        }
+    }
+}

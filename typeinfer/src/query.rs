@@ -1,0 +1,128 @@
+//! Reflection that the index can answer, and calls whose method name is a value.
+
+use crate::callee::{Callee, Missing};
+use crate::engine::{Engine, Reader};
+use crate::heap::Kind;
+use crate::lookup::{Found, Search};
+use indexmap::IndexSet;
+use ir::call::{CalleeId, Query, Signature, Style};
+use ir::index::{ModuleKind, Visibility};
+use ir::program::CodeKind;
+use ir::{Literal, Member, ModuleId, Name};
+
+impl Engine {
+    /// `name` is the first argument, if that is a literal Symbol.
+    pub fn query(&mut self, at: Reader, query: Query, receiver: Member, name: Option<Name>) -> CalleeId {
+        let class = self.class_of(receiver);
+        let index = &self.program.index;
+        let module = if let Member::Module(module) = receiver { module } else { class };
+        let code = match receiver {
+            Member::Object(node) => match self.heap[node].kind {
+                Kind::Closure(func) => Some(&self.program.code[func]),
+                _ => None,
+            },
+            _ => None,
+        };
+        let literal = match query {
+            Query::Responds => return self.responds(at, class, name, Style::Public),
+            Query::RespondsPrivately => return self.responds(at, class, name, Style::Private),
+            Query::FieldNames | Query::FieldValues => return self.field_list(at, receiver, query == Query::FieldNames),
+            Query::Ancestors => {
+                let list = self.ancestors(module).iter().map(|each| (Literal::module(each.module), each.guards.to_vec())).collect();
+                return self.callees.intern(Callee::List(list));
+            }
+            Query::ClassOf => index.lineage(class).find(|&class| index[class].kind == ModuleKind::Class).map_or(Literal::NIL, Literal::module),
+            Query::ModuleName if index[module].name.is_empty() => Literal::NIL,
+            Query::ModuleName => {
+                let (name, encodings) = (&index[module].name, [abi::object::encoding::UTF_8, abi::object::encoding::US_ASCII]);
+                Literal::FrozenString(ir::function::Text { bytes: name.clone().into(), encoding: encodings[usize::from(name.is_ascii())] }.into())
+            }
+            Query::Superclass => index[module].superclass.map_or(Literal::NIL, Literal::module),
+            Query::IsLambda => Literal::bool(code.is_some_and(|code| code.kind != CodeKind::Block)),
+            Query::Arity => code.map_or(Literal::NIL, |code| Literal::integer(arity(&code.signature, code.kind != CodeKind::Block))),
+            Query::SuperExists => Literal::bool(false),
+        };
+        self.callees.value(literal)
+    }
+
+    fn field_list(&mut self, at: Reader, receiver: Member, names: bool) -> CalleeId {
+        let node = match receiver {
+            Member::Object(node) if matches!(self.heap[node].kind, Kind::Object(_)) => node,
+            Member::Module(module) => self.heap.node(Kind::Statics(module), None, None),
+            _ => return self.callees.intern(Callee::List(Vec::new())),
+        };
+        let node = self.heap.watch(node, at);
+        let visible = node.fields().filter(|&(name, _)| self.program.names[name].starts_with('@'));
+        let fields = visible.map(|(name, _)| (name, node.may_be_unset(name))).collect();
+        self.callees.intern(Callee::Fields { fields, names })
+    }
+
+    /// Whether the search finds a method that the call may see.
+    pub fn exists(&mut self, at: Reader, search: Search) -> CalleeId {
+        self.watch_name(at, search.name);
+        let found = self.find(search);
+        self.map_found(&found, &mut |engine, leaf| {
+            let is_visible = matches!(*leaf, Found::Definition(_, visibility) | Found::Lacking(_, visibility)
+                if visibility == Visibility::Public || search.style != Style::Public);
+            engine.callees.value(Literal::bool(is_visible))
+        })
+    }
+
+    fn responds(&mut self, at: Reader, class: ModuleId, name: Option<Name>, style: Style) -> CalleeId {
+        let answer = |engine: &mut Engine, name| engine.exists(at, Search { class, name, after: None, style, has_caller: false });
+        if let Some(name) = name {
+            return answer(self, name);
+        }
+        let cases = self.user_method_names(class).into_iter().map(|name| (name, answer(self, name))).collect();
+        let [builtin, otherwise] = [true, false].map(|found| self.callees.value(Literal::bool(found)));
+        let builtins = self.builtin_names(class, style);
+        self.callees.intern(Callee::Switch { cases, builtins, builtin, otherwise })
+    }
+
+    /// A computed name can reach the user's methods, and those of the prelude that the program spells.
+    pub fn send(&mut self, at: Reader, class: ModuleId, name: Option<Name>, style: Style) -> CalleeId {
+        let target = |engine: &mut Engine, name| {
+            engine.watch_name(at, name);
+            let callee = engine.resolve(Search { class, name, after: None, style, has_caller: false });
+            engine.callees.intern(Callee::WithoutName(callee))
+        };
+        if let Some(name) = name {
+            return target(self, name);
+        }
+        let mut names = self.user_method_names(class);
+        for name in self.program.spelled.clone() {
+            let found = self.find(Search { class, name, after: None, style, has_caller: false });
+            if matches!(found, Found::Definition(..)) {
+                names.insert(name);
+            }
+        }
+        let cases = names.into_iter().map(|name| (name, target(self, name))).collect();
+        let builtin = self.callees.intern(Callee::Helper(self.program.names.intern("__unspelled_method"), Vec::new()));
+        let (builtins, otherwise) = (self.builtin_names(class, Style::Private), self.missing(class, None, Missing::Method));
+        self.callees.intern(Callee::Switch { cases, builtins, builtin, otherwise })
+    }
+
+    fn user_method_names(&mut self, class: ModuleId) -> IndexSet<Name> {
+        let ancestors = self.ancestors(class);
+        let index = &self.program.index;
+        let slots = ancestors.iter().flat_map(|ancestor| &index[ancestor.module].methods);
+        slots.filter(|(_, slot)| slot.all.iter().any(|&def| !index.definitions[def].from_prelude)).map(|(&name, _)| name).collect()
+    }
+
+    /// CRuby's methods for the class, each between spaces.
+    fn builtin_names(&mut self, class: ModuleId, style: Style) -> String {
+        let mut list = String::from(" ");
+        for module in self.ancestors(class).iter().filter_map(|ancestor| self.cruby_name(ancestor.module)) {
+            let visible = ir::cruby::methods(&module).filter(|&(_, is_public)| is_public || style != Style::Public);
+            visible.for_each(|(name, _)| list.extend([name, " "]));
+        }
+        list
+    }
+}
+
+fn arity(signature: &Signature, is_strict: bool) -> i64 {
+    let needs_keywords = signature.keywords.iter().any(|keyword| keyword.required);
+    let fewest = (signature.fewest() + usize::from(needs_keywords)) as i64;
+    let has_optional = !signature.optional.is_empty() || signature.takes_keywords() && !needs_keywords;
+    if signature.most().is_none() || is_strict && has_optional { -fewest - 1 } else { fewest }
+}
