@@ -93,7 +93,7 @@ pub enum Hidden {
 
 #[derive(Clone, PartialEq, Eq, Hash, Debug, Default)]
 pub struct Shape {
-    pub hidden: SmallVec<[Hidden; 4]>,
+    pub hidden: SmallVec<Hidden, 4>,
     pub positional: Positional,
     pub keywords: Keywords,
     /// The enclosing function's `...` follows, and is spliced in when that function is bound.
@@ -110,7 +110,7 @@ pub enum Positional {
 
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub enum Keywords {
-    Each(SmallVec<[Name; 2]>),
+    Each(SmallVec<Name, 2>),
     /// One Hash, which the callee may keep. It may be empty.
     Spread,
 }

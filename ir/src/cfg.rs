@@ -14,7 +14,7 @@ pub struct Incoming {
     pub is_handler: bool,
 }
 
-pub type Predecessors = SecondaryMap<BlockId, SmallVec<[Incoming; 2]>>;
+pub type Predecessors = SecondaryMap<BlockId, SmallVec<Incoming, 2>>;
 
 impl Function {
     /// Drops unreachable blocks and idle handlers, and numbers the rest in reverse postorder. An edge to
@@ -47,14 +47,21 @@ impl Function {
         }
         self.blocks = sorted;
         self.entry = renamed[self.entry];
-        self.blocks.values_mut().flat_map(|block| block.edges_mut()).for_each(|edge| edge.target = renamed[edge.target]);
+        self.blocks
+            .values_mut()
+            .flat_map(|block| block.edges_mut())
+            .for_each(|edge| edge.target = renamed[edge.target]);
     }
 
     pub fn predecessors(&self) -> Predecessors {
         let mut predecessors = Predecessors::with_capacity(self.blocks.len());
         for (from, block) in &self.blocks {
             for (position, edge) in block.edges().enumerate() {
-                predecessors[edge.target].push(Incoming { from, position, is_handler: position == block.exit.edges().len() });
+                predecessors[edge.target].push(Incoming {
+                    from,
+                    position,
+                    is_handler: position == block.exit.edges().len(),
+                });
             }
         }
         predecessors
@@ -122,7 +129,7 @@ impl Dominators {
         let graph = func.graph();
         let root = Point::Start(func.entry).node();
         let tree = simple_fast(&graph, root);
-        let mut children = vec![SmallVec::<[NodeIndex; 2]>::new(); graph.node_count()];
+        let mut children = vec![SmallVec::<NodeIndex, 2>::new(); graph.node_count()];
         for node in graph.node_indices() {
             if let Some(parent) = tree.immediate_dominator(node) {
                 children[parent.index()].push(node);

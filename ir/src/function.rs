@@ -15,7 +15,7 @@ crate::ids! {
     GlobalId "g";
 }
 
-pub type Values = SmallVec<[Value; 4]>;
+pub type Values = SmallVec<Value, 4>;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Function {
@@ -183,7 +183,9 @@ impl Op {
         match self {
             Op::Primitive(primitive) | Op::Specialised(primitive, _) => primitive.signature().effect == Effect::Reads,
             Op::Runtime(signature) => signature.effect == Effect::Reads && signature.result != Kind::Never,
-            Op::Const(_) | Op::GlobalGet(_) | Op::VarGet(_) | Op::Test(_) | Op::Cast | Op::New(_) | Op::Load(..) => true,
+            Op::Const(_) | Op::GlobalGet(_) | Op::VarGet(_) | Op::Test(_) | Op::Cast | Op::New(_) | Op::Load(..) => {
+                true
+            }
             _ => false,
         }
     }
@@ -297,7 +299,8 @@ impl Function {
         let tail = self.blocks.next_key();
         let head = &mut self.blocks[block];
         let exit = std::mem::replace(&mut head.exit, Exit::Jump(Edge::to(tail, &[])));
-        let moved = Block { params: Values::new(), insts: head.insts.split_off(at), exit, handler: head.handler.clone() };
+        let moved =
+            Block { params: Values::new(), insts: head.insts.split_off(at), exit, handler: head.handler.clone() };
         self.blocks.push(moved)
     }
 }

@@ -59,7 +59,7 @@ pub struct Mixin {
 pub struct Ancestor {
     pub module: ModuleId,
     /// It is an ancestor once all of these are truthy.
-    pub guards: SmallVec<[GlobalId; 2]>,
+    pub guards: SmallVec<GlobalId, 2>,
 }
 
 #[derive(Default)]
@@ -177,7 +177,13 @@ impl Index {
         index
     }
 
-    pub fn add_module(&mut self, name: String, kind: ModuleKind, superclass: Option<ModuleId>, from_prelude: bool) -> ModuleId {
+    pub fn add_module(
+        &mut self,
+        name: String,
+        kind: ModuleKind,
+        superclass: Option<ModuleId>,
+        from_prelude: bool,
+    ) -> ModuleId {
         let is_container = superclass.is_some_and(|parent| self[parent].is_container);
         let blank = |name, kind, superclass| Module {
             name,
@@ -246,7 +252,8 @@ impl Index {
     /// The latest definition in the source so far that a call would find, guarded or not.
     pub fn latest_definition(&self, module: ModuleId, name: Name) -> Option<DefId> {
         let latest = |ancestor: Ancestor| self[ancestor.module].methods.get(&name)?.all.last().copied();
-        let passes_on = |def: &DefId| matches!(self.definitions[*def].body, MethodBody::Inherited | MethodBody::Removed);
+        let passes_on =
+            |def: &DefId| matches!(self.definitions[*def].body, MethodBody::Inherited | MethodBody::Removed);
         let found = self.ancestors(module).into_iter().filter_map(latest).find(|def| !passes_on(def))?;
         (self.definitions[found].body != MethodBody::Undefined).then_some(found)
     }

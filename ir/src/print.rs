@@ -6,7 +6,8 @@ use std::fmt::{self, Display, Formatter};
 impl Display for Executable {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         for (id, layout) in &self.layouts {
-            let fields = layout.fields().iter().map(|&(name, ty)| format!("{}: {}", &self.names[name], self.display_type(ty)));
+            let fields =
+                layout.fields().iter().map(|&(name, ty)| format!("{}: {}", &self.names[name], self.display_type(ty)));
             let content = layout.element().map_or_else(|| list(fields), |element| self.display_type(element));
             writeln!(out, "layout {} {{{content}}}", self.display_member(Member::Object(id)))?;
         }
@@ -66,7 +67,9 @@ impl Executable {
         let field = |layout, index: u32| &self.names[self.layouts[layout].fields()[index as usize].0];
         match *op {
             Op::Const(Literal::Single(member)) => self.display_member(member),
-            Op::Const(Literal::String(ref text) | Literal::FrozenString(ref text)) => format!("\"{}\"", text.bytes.escape_ascii()),
+            Op::Const(Literal::String(ref text) | Literal::FrozenString(ref text)) => {
+                format!("\"{}\"", text.bytes.escape_ascii())
+            }
             Op::Primitive(primitive) | Op::Specialised(primitive, _) => primitive.signature().name.into(),
             Op::Runtime(signature) => format!("runtime {}", signature.name),
             Op::Invoke(callee) => format!("call {callee} {:?}", self.function_label(callee)),

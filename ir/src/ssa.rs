@@ -59,7 +59,8 @@ fn split_for_handlers(func: &mut Function) {
         let id = BlockId::new(next);
         next += 1;
         let block = &func.blocks[id];
-        let assignment = block.handler.as_ref().and_then(|_| block.insts.iter().position(|i| matches!(i.op, Op::VarSet(_))));
+        let assignment =
+            block.handler.as_ref().and_then(|_| block.insts.iter().position(|i| matches!(i.op, Op::VarSet(_))));
         let Some(assignment) = assignment else { continue };
         let throwing_inst = block.insts[assignment..].iter().position(|inst| inst.op.may_throw());
         let throwing_exit = matches!(block.exit, Exit::Throw(_)).then_some(block.insts.len());
@@ -139,7 +140,8 @@ pub fn remove_trivial_phis(func: &mut Function, substitution: &mut Substitution)
                 if removed[param] {
                     continue;
                 }
-                let mut inputs = edges.iter().map(|edge| substitution.resolve(edge.args[position])).filter(|&v| v != param);
+                let mut inputs =
+                    edges.iter().map(|edge| substitution.resolve(edge.args[position])).filter(|&v| v != param);
                 if let Some(only) = inputs.next().filter(|&only| inputs.all(|input| input == only)) {
                     substitution.replace(param, only);
                     removed[param] = true;
@@ -163,7 +165,8 @@ pub fn remove_params(func: &mut Function, unwanted: impl Fn(Value) -> bool) {
             let edge = func.blocks[id].edges().nth(position).expect("counted");
             let params = func.params_of(edge);
             if params.iter().any(|&param| unwanted(param)) {
-                let kept = edge.args.iter().zip(params).filter(|(_, param)| !unwanted(**param)).map(|(arg, _)| *arg).collect();
+                let kept =
+                    edge.args.iter().zip(params).filter(|(_, param)| !unwanted(**param)).map(|(arg, _)| *arg).collect();
                 func.blocks[id].edges_mut().nth(position).expect("counted").args = kept;
             }
         }

@@ -42,7 +42,8 @@ pub fn structure(func: &Function) -> Result<(), String> {
 /// Checks the structure of every function, and that each value fits the place that it flows into.
 pub fn executable(program: &Executable) -> Result<(), String> {
     program.functions.iter().try_for_each(|(id, func)| {
-        let checked = structure(func).and_then(|()| func.blocks.values().try_for_each(|block| flows(program, func, block)));
+        let checked =
+            structure(func).and_then(|()| func.blocks.values().try_for_each(|block| flows(program, func, block)));
         checked.map_err(|problem| format!("{problem}, in\n{}", program.display_function(id)))
     })
 }
@@ -60,7 +61,11 @@ fn flows(program: &Executable, func: &Function, block: &Block) -> Result<(), Str
         inst.args.iter().zip(places).filter_map(|(&arg, place)| Some((arg, place?))).try_for_each(fits)?;
     }
     for edge in block.edges() {
-        edge.args.iter().copied().zip(func.params_of(edge).iter().map(|&param| func.types[param])).try_for_each(fits)?;
+        edge.args
+            .iter()
+            .copied()
+            .zip(func.params_of(edge).iter().map(|&param| func.types[param]))
+            .try_for_each(fits)?;
     }
     match block.exit {
         Exit::Return(value) => fits((value, func.result)),
@@ -77,11 +82,15 @@ fn operand_types(program: &Executable, inst: &Inst) -> Result<Vec<Option<Type>>,
     Ok(match inst.op {
         Op::Const(_) | Op::GlobalGet(_) | Op::StackIsFull => vec![],
         Op::Test(_) | Op::Cast | Op::Load(..) => vec![None],
-        Op::Specialised(crate::Primitive::ArrayStore, layout) => vec![None, Some(Type::INTEGER), program.layouts[layout].element()],
+        Op::Specialised(crate::Primitive::ArrayStore, layout) => {
+            vec![None, Some(Type::INTEGER), program.layouts[layout].element()]
+        }
         Op::Primitive(primitive) | Op::Specialised(primitive, _) => declared(primitive.signature()),
         Op::Runtime(signature) => declared(signature),
         Op::GlobalSet(global) => vec![Some(program.globals[global].ty)],
-        Op::New(layout) => program.layouts[layout].element().map_or(vec![], |element| vec![Some(element); inst.args.len()]),
+        Op::New(layout) => {
+            program.layouts[layout].element().map_or(vec![], |element| vec![Some(element); inst.args.len()])
+        }
         Op::Store(layout, field) => vec![None, Some(program.layouts[layout].fields()[field as usize].1)],
         Op::Invoke(callee) => {
             let callee = &program.functions[callee];
@@ -111,7 +120,9 @@ mod tests {
         );
         let mut func = builder.finish(merged);
         assert_eq!(structure(&func), Ok(()));
-        func.blocks.values_mut().for_each(|block| block.rewrite_uses(|value| if value == merged { inner } else { value }));
+        func.blocks
+            .values_mut()
+            .for_each(|block| block.rewrite_uses(|value| if value == merged { inner } else { value }));
         assert!(structure(&func).unwrap_err().contains("may not be defined"));
     }
 

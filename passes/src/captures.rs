@@ -103,7 +103,8 @@ impl Converter<'_> {
         for &var in &self.used[&id] {
             let Variable { field, owner, start } = self.variables[var];
             let is_cell = self.cells.contains(&var);
-            let needs_nil = start == Start::Nil && owner == id && is_cell && self.may_be_read_unassigned(&code.func, var);
+            let needs_nil =
+                start == Start::Nil && owner == id && is_cell && self.may_be_read_unassigned(&code.func, var);
             if owner != id {
                 code.captures.push(field);
             }
@@ -146,7 +147,9 @@ impl Converter<'_> {
                 inst.op = if inst.args.is_empty() { Op::Get(content) } else { Op::Set(content) };
                 inst.args.insert(0, out.emit(Op::VarGet(var), &[]));
             }
-            Op::Closure(block) => inst.args = self.captured_by(block).map(|var| out.emit(Op::VarGet(var), &[])).collect(),
+            Op::Closure(block) => {
+                inst.args = self.captured_by(block).map(|var| out.emit(Op::VarGet(var), &[])).collect()
+            }
             _ => {}
         }
         out.insts.push(inst);

@@ -73,7 +73,8 @@ impl Timeline {
     }
 
     pub fn method_is_unused(&self, owner: ModuleId, name: Name) -> bool {
-        !self.is_exposed(owner) || !(self.seen.contains(&Mention::Name(name)) || self.seen.contains(&Mention::AnyMethod))
+        !self.is_exposed(owner)
+            || !(self.seen.contains(&Mention::Name(name)) || self.seen.contains(&Mention::AnyMethod))
     }
 
     pub fn constant_is_unused(&self, name: Name) -> bool {
@@ -88,7 +89,8 @@ impl Timeline {
                 && index[module].constants.keys().all(|&name| self.constant_is_unused(name))
         };
         !self.is_exposed(target)
-            || !self.seen.contains(&Mention::AnyMethod) && index.ancestors(mixin).iter().all(|each| is_unused(each.module))
+            || !self.seen.contains(&Mention::AnyMethod)
+                && index.ancestors(mixin).iter().all(|each| is_unused(each.module))
     }
 
     fn is_exposed(&self, module: ModuleId) -> bool {

@@ -12,7 +12,13 @@ use std::rc::Rc;
 /// Bounds the shapes that a method can make by forwarding to itself.
 const MOST_FORWARDED: usize = 64;
 
-pub fn bind(program: &mut Program, id: FuncId, shape: &Shape, home: Option<(ModuleId, Name)>, as_closure: bool) -> Function {
+pub fn bind(
+    program: &mut Program,
+    id: FuncId,
+    shape: &Shape,
+    home: Option<(ModuleId, Name)>,
+    as_closure: bool,
+) -> Function {
     let code = &program.code[id];
     let mut b = Builder::new(code.func.site);
     b.func = code.func.clone();
@@ -20,7 +26,8 @@ pub fn bind(program: &mut Program, id: FuncId, shape: &Shape, home: Option<(Modu
     b.func.entry = b.block();
     b.enter(b.func.entry);
     let operands: Vec<Value> = (0..shape.operand_count()).map(|_| b.param()).collect();
-    let mut binder = Binder { b, names: &mut program.names, code, signature: &code.signature, leading: Vec::new(), body };
+    let mut binder =
+        Binder { b, names: &mut program.names, code, signature: &code.signature, leading: Vec::new(), body };
     binder.bind_hidden(shape, &operands, home, as_closure);
     let actuals = binder.actuals(shape, &operands[shape.positional_operands()]);
     binder.bind(actuals, &shape.keywords, &operands[shape.positional_operands().end..]);
@@ -63,11 +70,14 @@ impl Binder<'_> {
 
     fn bind_hidden(&mut self, shape: &Shape, operands: &[Value], home: Option<(ModuleId, Name)>, as_closure: bool) {
         let passed = |hidden| shape.hidden_operand(hidden).map(|operand| operands[operand]);
-        let receiver = passed(Hidden::SelfValue).filter(|_| self.code.kind == CodeKind::Method).unwrap_or(operands[RECEIVER]);
+        let receiver =
+            passed(Hidden::SelfValue).filter(|_| self.code.kind == CodeKind::Method).unwrap_or(operands[RECEIVER]);
         self.leading = vec![receiver, operands[BLOCK]];
         for &hidden in &self.signature.hidden {
             let value = passed(hidden).unwrap_or_else(|| match (hidden, home) {
-                _ if as_closure && self.code.kind != CodeKind::Method => self.b.emit(Op::Get(self.names.intern(hidden.variable())), &[receiver]),
+                _ if as_closure && self.code.kind != CodeKind::Method => {
+                    self.b.emit(Op::Get(self.names.intern(hidden.variable())), &[receiver])
+                }
                 (Hidden::Home, Some((module, _))) => self.b.literal(Literal::module(module)),
                 (Hidden::MethodName, Some((_, name))) => self.b.literal(Literal::symbol(name)),
                 _ => self.b.nil(),
@@ -77,7 +87,9 @@ impl Binder<'_> {
     }
 
     fn actuals(&mut self, shape: &Shape, operands: &[Value]) -> Actuals {
-        let Positional::Spread(count, length) = shape.positional else { return Actuals { singles: operands.to_vec(), array: None } };
+        let Positional::Spread(count, length) = shape.positional else {
+            return Actuals { singles: operands.to_vec(), array: None };
+        };
         let mut singles = operands[..count].to_vec();
         singles.extend((0..length.unwrap_or(0)).map(|position| load(&mut self.b, operands[count], position)));
         Actuals { singles, array: length.is_none().then_some(operands[count]) }
@@ -90,7 +102,9 @@ impl Binder<'_> {
         let has_positional = !actuals.singles.is_empty() || actuals.array.is_some();
         let takes_keywords = self.signature.takes_keywords() && !(self.signature.keywords_only_alone && has_positional);
         let hash = match keywords {
-            Keywords::Each(names) if takes_keywords || names.is_empty() => return self.enter_body(actuals, names, values, None),
+            Keywords::Each(names) if takes_keywords || names.is_empty() => {
+                return self.enter_body(actuals, names, values, None);
+            }
             Keywords::Each(names) => self.hash(names.iter().copied().zip(values.iter().copied())),
             Keywords::Spread => {
                 // Inference sees that this is false for a Hash that nothing is ever stored in.
@@ -197,21 +211,27 @@ impl Binder<'_> {
             array = self.joined(extra, Some(array));
         }
         let (taken, is_lenient) = (singles.len(), self.is_lenient());
-        let (required, optional, post) = (signature.required.len() - taken, signature.optional.len(), signature.post.len());
+        let (required, optional, post) =
+            (signature.required.len() - taken, signature.optional.len(), signature.post.len());
         let length = self.b.primitive(Primitive::ArrayLength, &[array]);
         if !is_lenient {
             self.check_length(length, taken);
         }
         for position in 0..required {
             let index = self.b.integer(position);
-            singles.push(if is_lenient { self.helper(array, "__at", &[index]) } else { load(&mut self.b, array, position) });
+            singles.push(if is_lenient {
+                self.helper(array, "__at", &[index])
+            } else {
+                load(&mut self.b, array, position)
+            });
         }
         for position in required..required + optional {
             let needed = self.b.integer(position + post + 1);
             let given = self.b.primitive(Primitive::FixnumLe, &[needed, length]);
             singles.extend([self.b.choose(given, |b| load(b, array, position), Builder::nil), given]);
         }
-        let [required, before_rest, post_count] = [required, required + optional, post].map(|count| self.b.integer(count));
+        let [required, before_rest, post_count] =
+            [required, required + optional, post].map(|count| self.b.integer(count));
         if signature.rest.is_some() && !signature.forwards {
             singles.push(self.helper(array, "__middle", &[before_rest, post_count]));
         }
@@ -247,9 +267,16 @@ impl Binder<'_> {
             (fewest, Some(most)) if fewest == most => fewest.to_string(),
             (fewest, Some(most)) => format!("{fewest}..{most}"),
         };
-        let required: Vec<&str> = self.signature.keywords.iter().filter(|keyword| keyword.required).map(|keyword| &self.names[keyword.name]).collect();
+        let required: Vec<&str> = self
+            .signature
+            .keywords
+            .iter()
+            .filter(|keyword| keyword.required)
+            .map(|keyword| &self.names[keyword.name])
+            .collect();
         if !required.is_empty() && !self.code.from_prelude {
-            expected += &format!("; required keyword{}: {}", if required.len() > 1 { "s" } else { "" }, required.join(", "));
+            expected +=
+                &format!("; required keyword{}: {}", if required.len() > 1 { "s" } else { "" }, required.join(", "));
         }
         let expected = self.b.literal(Literal::utf8(&expected));
         self.fail("__arity_error", &[given, expected]);
@@ -265,11 +292,19 @@ impl Binder<'_> {
 
     fn keywords(&mut self, names: &[Name], values: &[Value]) -> Option<Vec<Value>> {
         let declared = &self.signature.keywords;
-        let missing: Vec<Name> = declared.iter().filter(|keyword| keyword.required && !names.contains(&keyword.name)).map(|keyword| keyword.name).collect();
+        let missing: Vec<Name> = declared
+            .iter()
+            .filter(|keyword| keyword.required && !names.contains(&keyword.name))
+            .map(|keyword| keyword.name)
+            .collect();
         let entries = names.iter().copied().zip(values.iter().copied());
-        let others: Vec<(Name, Value)> = entries.filter(|(name, _)| declared.iter().all(|keyword| keyword.name != *name)).collect();
+        let others: Vec<(Name, Value)> =
+            entries.filter(|(name, _)| declared.iter().all(|keyword| keyword.name != *name)).collect();
         let unknown = others.iter().map(|&(name, _)| name).filter(|_| self.signature.keyword_rest.is_none()).collect();
-        if let Some((helper, names)) = [("__missing_keywords", missing), (self.unknown_keywords_helper(), unknown)].into_iter().find(|(_, names)| !names.is_empty()) {
+        if let Some((helper, names)) = [("__missing_keywords", missing), (self.unknown_keywords_helper(), unknown)]
+            .into_iter()
+            .find(|(_, names)| !names.is_empty())
+        {
             let names = self.symbols(names);
             let names = self.b.emit(Op::Tuple, &names);
             self.fail(helper, &[names]);
@@ -294,7 +329,8 @@ impl Binder<'_> {
         let (fetch, keys) = (self.names.intern("fetch"), self.symbols(declared.iter().map(|keyword| keyword.name)));
         let mut bound = Vec::new();
         for (keyword, &key) in declared.iter().zip(&keys) {
-            let given = if keyword.required { self.b.literal(Literal::bool(true)) } else { self.helper(hash, "key?", &[key]) };
+            let given =
+                if keyword.required { self.b.literal(Literal::bool(true)) } else { self.helper(hash, "key?", &[key]) };
             bound.extend([self.b.choose(given, |b| b.helper(hash, fetch, &[key]), Builder::nil), given]);
         }
         let others = if keys.is_empty() { hash } else { self.helper(hash, "except", &keys) };
@@ -338,7 +374,12 @@ impl Binder<'_> {
                 (Positional::Spread(..), _) => None,
             };
             inst.op = positional.map_or(too_complex.clone(), |positional| {
-                let shape = Shape { hidden: call.shape.hidden.clone(), positional, keywords: keywords.clone(), forwards: false };
+                let shape = Shape {
+                    hidden: call.shape.hidden.clone(),
+                    positional,
+                    keywords: keywords.clone(),
+                    forwards: false,
+                };
                 Op::Call(Rc::new(Call { target: call.target.clone(), shape }))
             });
             inst.args.extend(others.iter().chain(values).copied());

@@ -15,11 +15,20 @@ pub enum Callee {
     /// Decided when the call runs.
     If(Guard, CalleeId, CalleeId),
     /// Decided by the Symbol in the first argument. A name with no case is looked for in `builtins`.
-    Switch { cases: Vec<(Name, CalleeId)>, builtins: String, builtin: CalleeId, otherwise: CalleeId },
+    Switch {
+        cases: Vec<(Name, CalleeId)>,
+        builtins: String,
+        builtin: CalleeId,
+        otherwise: CalleeId,
+    },
     /// Passes on all but the first argument.
     WithoutName(CalleeId),
     /// There is no such method. Without a name, it is in the first argument.
-    Missing { name: Option<Name>, reason: Missing, has_handler: bool },
+    Missing {
+        name: Option<Name>,
+        reason: Missing,
+        has_handler: bool,
+    },
     /// Ignores the arguments, and calls a method of the prelude on the receiver with these.
     Helper(Name, Vec<Literal>),
     /// Something that CRuby has and we lack.
@@ -28,10 +37,17 @@ pub enum Callee {
     /// A new array of the literals whose guards are all truthy.
     List(Vec<(Literal, Vec<GlobalId>)>),
     /// A new array of the names, or else the values, of those fields that are set.
-    Fields { fields: Vec<(Name, bool)>, names: bool },
+    Fields {
+        fields: Vec<(Name, bool)>,
+        names: bool,
+    },
     Global(GlobalId),
     /// Computes a constant of the prelude, and sets its guard.
-    Initialise { initialiser: FuncId, global: GlobalId, guard: GlobalId },
+    Initialise {
+        initialiser: FuncId,
+        global: GlobalId,
+        guard: GlobalId,
+    },
     SetGlobal(GlobalId, Literal),
 }
 

@@ -36,7 +36,12 @@ pub fn refusals(engine: &Engine) -> Vec<Diagnostic> {
     }
     let describe = |((span, (what, way_round)), severity): ((Option<Span>, Refusal), Severity)| {
         let consequence = if severity == Severity::Error { "" } else { "; the program stops if it gets here" };
-        Diagnostic { severity, message: format!("{what} is not supported{consequence}"), span, help: way_round.map(String::from) }
+        Diagnostic {
+            severity,
+            message: format!("{what} is not supported{consequence}"),
+            span,
+            help: way_round.map(String::from),
+        }
     };
     found.into_iter().map(describe).collect()
 }
@@ -93,7 +98,8 @@ impl<'a> Certainty<'a> {
         if let Some(refusal) = refusal(self.engine, id, inst) {
             return Some((span, refusal));
         }
-        let found: Vec<_> = self.engine.links(id, inst).iter().map(|link| self.of_instance(link.instance)).collect::<Option<_>>()?;
+        let found: Vec<_> =
+            self.engine.links(id, inst).iter().map(|link| self.of_instance(link.instance)).collect::<Option<_>>()?;
         found.first().map(|&(inner, refusal)| (inner.or(span), refusal))
     }
 }
@@ -110,11 +116,16 @@ pub fn certain_errors(engine: &Engine) -> Vec<Diagnostic> {
             }
             for link in engine.links(id, inst) {
                 let problem = link_problem(engine, link);
-                verdicts.entry(span).and_modify(|known| *known = known.take().filter(|_| problem.is_some())).or_insert(problem);
+                verdicts
+                    .entry(span)
+                    .and_modify(|known| *known = known.take().filter(|_| problem.is_some()))
+                    .or_insert(problem);
             }
         }
     }
-    let warning = |(span, message): (Span, Option<String>)| Some(Diagnostic { severity: Severity::Warning, ..Diagnostic::error(message?, Some(span)) });
+    let warning = |(span, message): (Span, Option<String>)| {
+        Some(Diagnostic { severity: Severity::Warning, ..Diagnostic::error(message?, Some(span)) })
+    };
     verdicts.into_iter().filter_map(warning).collect()
 }
 
@@ -124,20 +135,31 @@ fn link_problem(engine: &Engine, link: &crate::link::Link) -> Option<String> {
     if let Some((name, reason)) = engine.missing_method(link) {
         return Some(match reason {
             Missing::Variable => format!("undefined local variable or method `{}`", &names[name]),
-            Missing::Private | Missing::Protected => format!("`{}` of {} cannot be called from here", &names[name], class()),
+            Missing::Private | Missing::Protected => {
+                format!("`{}` of {} cannot be called from here", &names[name], class())
+            }
             Missing::Method | Missing::Super => format!("undefined method `{}` for {}", &names[name], class()),
         });
     }
     let body = engine.body(link.instance);
     if let Callee::Helper(helper, args) = &engine.callees[body.callee]
-        && let ("__missing_constant", [ir::Literal::Single(Member::Scalar(ir::Scalar::Symbol(name)))]) = (&names[*helper], &args[..])
+        && let ("__missing_constant", [ir::Literal::Single(Member::Scalar(ir::Scalar::Symbol(name)))]) =
+            (&names[*helper], &args[..])
     {
-        return (engine.instances[link.instance].result.ty == ir::Type::EMPTY).then(|| format!("uninitialized constant {}", &names[*name]));
+        return (engine.instances[link.instance].result.ty == ir::Type::EMPTY)
+            .then(|| format!("uninitialized constant {}", &names[*name]));
     }
     // Binding that cannot succeed leaves a function of one block, which calls the helper that raises.
-    let last = body.func.blocks[body.func.entry].insts.last().filter(|_| body.func.blocks.len() == 1 && body.code.is_some())?;
+    let last = body.func.blocks[body.func.entry]
+        .insts
+        .last()
+        .filter(|_| body.func.blocks.len() == 1 && body.code.is_some())?;
     let Op::Call(call) = &last.op else { return None };
     let ir::call::Target::Method(helper, _) = call.target else { return None };
-    let problems = [("__arity_error", "wrong number of arguments"), ("__missing_keywords", "missing keyword"), ("__unknown_keywords", "unknown keyword")];
+    let problems = [
+        ("__arity_error", "wrong number of arguments"),
+        ("__missing_keywords", "missing keyword"),
+        ("__unknown_keywords", "unknown keyword"),
+    ];
     problems.iter().find(|(name, _)| *name == &names[helper]).map(|(_, problem)| (*problem).into())
 }

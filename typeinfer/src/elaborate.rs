@@ -11,7 +11,10 @@ use cranelift_entity::{PrimaryMap, SecondaryMap};
 use ir::call::RECEIVER;
 use ir::executable::Global;
 use ir::primitive::type_of;
-use ir::{BlockId, Builder, Edge, Executable, Exit, FuncId, Function, GlobalId, Inst, Literal, Member, ModuleId, Name, Op, Scalar, Site, Type, Value};
+use ir::{
+    BlockId, Builder, Edge, Executable, Exit, FuncId, Function, GlobalId, Inst, Literal, Member, ModuleId, Name, Op,
+    Scalar, Site, Type, Value,
+};
 use rustc_hash::FxHashMap;
 
 pub use objects::NO_FIELDS;
@@ -35,7 +38,17 @@ pub fn program(mut engine: Engine) -> Executable {
     }
     let thrown = shared.ty(engine.thrown.ty);
     let Shared { layouts: Layouts { types, layouts, .. }, functions, globals, .. } = shared;
-    Executable { names: engine.program.names, sites: engine.program.sites, types, layouts, globals, functions, entry, stack_overflow, thrown }
+    Executable {
+        names: engine.program.names,
+        sites: engine.program.sites,
+        types,
+        layouts,
+        globals,
+        functions,
+        entry,
+        stack_overflow,
+        thrown,
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -65,7 +78,8 @@ impl Shared<'_> {
 
     fn function(&mut self, id: InstanceId) -> FuncId {
         let (engine, instance) = (self.engine, &self.engine.instances[id]);
-        let interface = engine.body(id).func.params().iter().map(|&param| instance.types[param]).chain([instance.result.ty]);
+        let interface =
+            engine.body(id).func.params().iter().map(|&param| instance.types[param]).chain([instance.result.ty]);
         let name = (instance.body, interface.map(|ty| (self.ty(ty), engine.types.scalar(ty))).collect());
         *self.function_ids.entry(name).or_insert_with(|| {
             let function = self.functions.push(Function::new(Site::HIDDEN));
@@ -101,7 +115,15 @@ impl<'s, 'a> Elaborator<'s, 'a> {
         let source = &engine.body(instance).func;
         let mut b = Builder::new(source.site);
         (b.func.cold, b.func.result) = (source.cold, shared.ty(engine.instances[instance].result.ty));
-        let mut this = Elaborator { shared, engine, instance, b, values: SecondaryMap::new(), blocks: SecondaryMap::new(), constants: FxHashMap::default() };
+        let mut this = Elaborator {
+            shared,
+            engine,
+            instance,
+            b,
+            values: SecondaryMap::new(),
+            blocks: SecondaryMap::new(),
+            constants: FxHashMap::default(),
+        };
         this.define_params(source.entry, this.b.func.entry);
         let start = this.b.block();
         this.b.jump(start, &[]);
@@ -178,7 +200,9 @@ impl<'s, 'a> Elaborator<'s, 'a> {
             }
         }
         let exit = match (live.exit, &live.edges[..]) {
-            (Some(&Exit::Branch(condition, _)), [yes, no]) => Exit::Branch(self.value(condition), [self.edge(yes), self.edge(no)]),
+            (Some(&Exit::Branch(condition, _)), [yes, no]) => {
+                Exit::Branch(self.value(condition), [self.edge(yes), self.edge(no)])
+            }
             (_, [only]) => Exit::Jump(self.edge(only)),
             (Some(&Exit::Return(value)), _) if self.inferred(value) != Type::EMPTY => Exit::Return(self.value(value)),
             (Some(&Exit::Throw(value)), _) if self.inferred(value) != Type::EMPTY => Exit::Throw(self.value(value)),
@@ -226,7 +250,12 @@ impl<'s, 'a> Elaborator<'s, 'a> {
     }
 
     fn fitted(&mut self, signature: &abi::primitives::Signature, args: &[Value]) -> Option<Vec<Value>> {
-        signature.params.iter().zip(args).map(|(&kind, &arg)| type_of(kind).map_or(Some(arg), |ty| self.narrowed(arg, ty))).collect()
+        signature
+            .params
+            .iter()
+            .zip(args)
+            .map(|(&kind, &arg)| type_of(kind).map_or(Some(arg), |ty| self.narrowed(arg, ty)))
+            .collect()
     }
 
     fn refuse(&mut self, what: &str) -> Option<Value> {
@@ -237,18 +266,24 @@ impl<'s, 'a> Elaborator<'s, 'a> {
 
     fn call(&mut self, inst: &Inst, args: &[Value]) -> Option<Value> {
         let (engine, links) = (self.engine, self.engine.links(self.instance, inst));
-        let by_member: FxHashMap<Member, _> = links.iter().rev().map(|link| (self.shared.layouts.member(engine, link.receiver), link)).collect();
+        let by_member: FxHashMap<Member, _> =
+            links.iter().rev().map(|link| (self.shared.layouts.member(engine, link.receiver), link)).collect();
         self.dispatch(args[RECEIVER], |this, member, receiver| {
             let link = by_member.get(&member)?;
             let used = args.iter().enumerate().skip(1).filter(|(operand, _)| !link.unused.contains(operand));
             let args: Vec<Value> = std::iter::once(receiver).chain(used.map(|(_, &arg)| arg)).collect();
-            let (callee, ty) = (this.shared.function(link.instance), this.shared.ty(engine.instances[link.instance].result.ty));
+            let (callee, ty) =
+                (this.shared.function(link.instance), this.shared.ty(engine.instances[link.instance].result.ty));
             Some(this.b.typed(Op::Invoke(callee), &args, ty))
         })
     }
 
     /// Emits code for each member that the value can be, given the value as that member.
-    fn dispatch(&mut self, mut value: Value, mut each: impl FnMut(&mut Self, Member, Value) -> Option<Value>) -> Option<Value> {
+    fn dispatch(
+        &mut self,
+        mut value: Value,
+        mut each: impl FnMut(&mut Self, Member, Value) -> Option<Value>,
+    ) -> Option<Value> {
         let mut members = self.shared.layouts.types[self.type_of(value)].to_vec();
         if let [only] = members[..] {
             return each(self, only, value);

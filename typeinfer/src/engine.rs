@@ -29,7 +29,7 @@ pub struct Body {
     pub is_users: bool,
     steps: Vec<BlockId>,
     pub block_start: SecondaryMap<BlockId, u32>,
-    users: SecondaryMap<Value, SmallVec<[u32; 2]>>,
+    users: SecondaryMap<Value, SmallVec<u32, 2>>,
     loop_headers: SecondaryMap<BlockId, bool>,
 }
 
@@ -37,7 +37,7 @@ impl Body {
     pub fn new(func: Function, callee: CalleeId, code: Option<FuncId>, is_users: bool) -> Body {
         let mut steps = Vec::new();
         let mut block_start = SecondaryMap::with_capacity(func.blocks.len());
-        let mut users = SecondaryMap::<Value, SmallVec<[u32; 2]>>::with_capacity(func.types.len());
+        let mut users = SecondaryMap::<Value, SmallVec<u32, 2>>::with_capacity(func.types.len());
         for (id, block) in &func.blocks {
             block_start[id] = steps.len() as u32;
             let mut step = |used: &mut dyn Iterator<Item = Value>| {
@@ -177,7 +177,11 @@ impl Engine {
             is_scheduled: true,
         });
         self.instance_ids.insert(key, id);
-        if self.depth < EAGER_DEPTH { self.run(id) } else { self.queue.push(id) }
+        if self.depth < EAGER_DEPTH {
+            self.run(id)
+        } else {
+            self.queue.push(id)
+        }
         id
     }
 
@@ -219,12 +223,14 @@ impl Engine {
     }
 
     fn step_inst(&mut self, body: &Body, at: Reader, inst: &Inst) {
-        let args: SmallVec<[Type; 6]> = inst.args.iter().map(|&arg| self.instances[at.instance].types[arg]).collect();
+        let args: SmallVec<Type, 6> = inst.args.iter().map(|&arg| self.instances[at.instance].types[arg]).collect();
         if args.contains(&Type::EMPTY) {
             return;
         }
         let ty = self.evaluate(at, inst, &args);
-        if inst.op == ir::Op::Primitive(ir::Primitive::IsLiteral) && self.instances[at.instance].types[inst.result] != ty {
+        if inst.op == ir::Op::Primitive(ir::Primitive::IsLiteral)
+            && self.instances[at.instance].types[inst.result] != ty
+        {
             // A literal can stop being one. The branch taken for it is then left out of the typed code.
             self.instances[at.instance].types[inst.result] = Type::EMPTY;
         }
@@ -293,7 +299,8 @@ impl Engine {
             let count = steps.iter().take_while(|reached| **reached).count();
             let exit = (count == steps.len()).then_some(&block.exit);
             let tested = block.exit.operand().map_or(Type::EMPTY, |value| instance.types[value]);
-            let edges: SmallVec<[&Edge; 2]> = exit.into_iter().flat_map(|exit| taken_edges(&self.types, exit, tested)).collect();
+            let edges: SmallVec<&Edge, 2> =
+                exit.into_iter().flat_map(|exit| taken_edges(&self.types, exit, tested)).collect();
             edges.iter().copied().chain(&block.handler).for_each(|edge| is_live[edge.target.index()] = true);
             Some(LiveBlock { id, insts: &block.insts[..count.min(block.insts.len())], exit, edges })
         })
@@ -323,12 +330,14 @@ pub struct LiveBlock<'a> {
     pub insts: &'a [Inst],
     pub exit: Option<&'a Exit>,
     /// The exit's edges that can be taken.
-    pub edges: SmallVec<[&'a Edge; 2]>,
+    pub edges: SmallVec<&'a Edge, 2>,
 }
 
 fn taken_edges<'e>(types: &Types, exit: &'e Exit, tested: Type) -> impl Iterator<Item = &'e Edge> + use<'e> {
     let taken = match exit {
-        Exit::Branch(..) => [Member::True, Member::False].map(|outcome| types.contains(types.truthiness(tested), outcome)),
+        Exit::Branch(..) => {
+            [Member::True, Member::False].map(|outcome| types.contains(types.truthiness(tested), outcome))
+        }
         _ => [true; 2],
     };
     exit.edges().iter().zip(taken).filter_map(|(edge, is_taken)| is_taken.then_some(edge))

@@ -14,7 +14,9 @@ impl Engine {
         match inst.op {
             Op::Const(ref literal) => self.types.set(literal.member()),
             Op::Call(ref call) => self.link(at, inst, call, args),
-            Op::Primitive(primitive) if self.fit(primitive.signature(), args) => self.primitive(at, inst, primitive, args),
+            Op::Primitive(primitive) if self.fit(primitive.signature(), args) => {
+                self.primitive(at, inst, primitive, args)
+            }
             Op::Runtime(signature) if self.fit(signature, args) => type_of(signature.result).unwrap_or(Type::EMPTY),
             Op::Refine(refinement) => self.refine(at, inst, refinement, args),
             Op::GlobalGet(global) => self.globals[global].read(at),
@@ -26,7 +28,9 @@ impl Engine {
             Op::Tuple => {
                 let length = (args.len() <= LONGEST_TUPLE).then_some(args.len());
                 let node = self.allocate(at, inst, Kind::Array(ModuleId::ARRAY), length);
-                args.iter().enumerate().for_each(|(position, &ty)| self.store_element(node, length.map(|_| position), ty));
+                args.iter()
+                    .enumerate()
+                    .for_each(|(position, &ty)| self.store_element(node, length.map(|_| position), ty));
                 self.types.of(Member::Object(node))
             }
             Op::Closure(func) => {
@@ -85,7 +89,8 @@ impl Engine {
 
     /// Whether the arguments can be of the classes that the primitive needs.
     fn fit(&self, signature: &abi::primitives::Signature, args: &[Type]) -> bool {
-        let fits = |wanted: Type, ty: Type| self.types[ty].iter().any(|member| self.types.contains(wanted, member.widened()));
+        let fits =
+            |wanted: Type, ty: Type| self.types[ty].iter().any(|member| self.types.contains(wanted, member.widened()));
         signature.params.iter().zip(args).all(|(&kind, &ty)| type_of(kind).is_none_or(|wanted| fits(wanted, ty)))
     }
 
@@ -139,7 +144,9 @@ impl Engine {
         match primitive {
             Same => self.types.sameness(args[0], args[1]),
             IsLiteral => Type::from_bool(self.types.scalar(args[0]).is_some()),
-            IsInstance => self.over(args[0], |engine, member| engine.over(args[1], |engine, module| engine.is_instance(member, module))),
+            IsInstance => self.over(args[0], |engine, member| {
+                engine.over(args[1], |engine, module| engine.is_instance(member, module))
+            }),
             IsFrozen => self.over(args[0], |engine, member| match member {
                 Member::Object(node) => Type::from_outcomes(engine.heap.watch(node, at).may_be_frozen, true),
                 Member::String => Type::BOOL,
@@ -154,7 +161,11 @@ impl Engine {
             Copy => args[0],
             Allocate => self.over(args[0], |engine, member| {
                 let Member::Module(class) = member else { return Type::EMPTY };
-                let kind = if engine.program.index.inherits(class, ModuleId::ARRAY) { Kind::Array(class) } else { Kind::Object(class) };
+                let kind = if engine.program.index.inherits(class, ModuleId::ARRAY) {
+                    Kind::Array(class)
+                } else {
+                    Kind::Object(class)
+                };
                 let node = engine.allocate(at, inst, kind, None);
                 engine.types.of(Member::Object(node))
             }),
@@ -171,7 +182,8 @@ impl Engine {
                 engine.heap.read(node, slot, at)
             }),
             ArrayStore => self.over_arrays(args[0], |engine, node| {
-                let position = engine.position(at, node, args[1]).filter(|&position| Some(position) < engine.heap[node].length);
+                let position =
+                    engine.position(at, node, args[1]).filter(|&position| Some(position) < engine.heap[node].length);
                 engine.store_element(node, position, args[2]);
                 Type::NIL
             }),
@@ -184,13 +196,17 @@ impl Engine {
     }
 
     fn fold(&mut self, primitive: Primitive, args: &[Type]) -> Option<Type> {
-        let integer = |&ty: &Type| if let Some(Scalar::Integer(value)) = self.types.scalar(ty) { Some(value) } else { None };
+        let integer =
+            |&ty: &Type| if let Some(Scalar::Integer(value)) = self.types.scalar(ty) { Some(value) } else { None };
         if primitive == Primitive::IndexWithin && integer(&args[1]) == Some(0) {
             return Some(Type::FALSE);
         }
         let values: Vec<i64> = args.iter().map(integer).collect::<Option<_>>()?;
         let small = primitive.calculate(&values).filter(|result| result.abs() <= LARGEST_FOLDED);
-        primitive.test(&values).map(Type::from_bool).or_else(|| Some(self.types.of(Member::Scalar(Scalar::Integer(small?)))))
+        primitive
+            .test(&values)
+            .map(Type::from_bool)
+            .or_else(|| Some(self.types.of(Member::Scalar(Scalar::Integer(small?)))))
     }
 
     fn refine(&mut self, at: Reader, inst: &Inst, refinement: Refinement, args: &[Type]) -> Type {
@@ -198,7 +214,9 @@ impl Engine {
             let (answer, passed) = match refinement {
                 Refinement::Truthy(passed) => (Type::from_bool(member.is_truthy()), passed),
                 Refinement::Answered(passed) => (engine.answer_for(at, inst.args[1], member), passed),
-                Refinement::Matched(passed) => (engine.over(args[1], |engine, pattern| engine.case_equality(at, pattern, member)), passed),
+                Refinement::Matched(passed) => {
+                    (engine.over(args[1], |engine, pattern| engine.case_equality(at, pattern, member)), passed)
+                }
             };
             let is_possible = engine.types.contains(engine.types.truthiness(answer), Member::from_bool(passed));
             if is_possible { engine.types.of(member) } else { Type::EMPTY }
@@ -209,15 +227,25 @@ impl Engine {
     fn answer_for(&mut self, at: Reader, call: ir::Value, member: Member) -> Type {
         let Some(links) = self.instances[at.instance].links.get(&call) else { return Type::BOOL };
         let receiver = self.heap.canonical(member.widened());
-        let callees: Vec<_> = links.iter().filter(|link| self.heap.canonical(link.receiver) == receiver).map(|link| link.instance).collect();
-        callees.into_iter().fold(Type::EMPTY, |all, callee| self.types.union(all, self.instances[callee].result.read(at)))
+        let callees: Vec<_> = links
+            .iter()
+            .filter(|link| self.heap.canonical(link.receiver) == receiver)
+            .map(|link| link.instance)
+            .collect();
+        callees
+            .into_iter()
+            .fold(Type::EMPTY, |all, callee| self.types.union(all, self.instances[callee].result.read(at)))
     }
 
     /// What `pattern === member` can give.
     fn case_equality(&mut self, at: Reader, pattern: Member, member: Member) -> Type {
         match pattern {
-            Member::Module(module) if module != ModuleId::MAIN && self.has_builtin_case_equality(at, pattern) => self.is_instance(member, pattern),
-            Member::Nil | Member::True | Member::False if self.has_builtin_case_equality(at, pattern) => Type::from_bool(member == pattern),
+            Member::Module(module) if module != ModuleId::MAIN && self.has_builtin_case_equality(at, pattern) => {
+                self.is_instance(member, pattern)
+            }
+            Member::Nil | Member::True | Member::False if self.has_builtin_case_equality(at, pattern) => {
+                Type::from_bool(member == pattern)
+            }
             _ => Type::BOOL,
         }
     }

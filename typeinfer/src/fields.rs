@@ -35,16 +35,28 @@ impl Engine {
         let mut births = Vec::new();
         for id in self.live_instances() {
             for inst in self.live_blocks(id).flat_map(|block| block.insts) {
-                self.links(id, inst).iter().for_each(|link| callers.entry(link.instance).or_default().push((id, inst.result)));
+                self.links(id, inst)
+                    .iter()
+                    .for_each(|link| callers.entry(link.instance).or_default().push((id, inst.result)));
                 if inst.op == Op::Primitive(Primitive::Allocate) {
                     let objects = self.types.heap_ids(self.instances[id].types[inst.result]);
-                    births.extend(objects.filter(|&node| matches!(self.heap[node].kind, Kind::Object(_))).map(|node| (id, inst.result, node)));
+                    births.extend(
+                        objects
+                            .filter(|&node| matches!(self.heap[node].kind, Kind::Object(_)))
+                            .map(|node| (id, inst.result, node)),
+                    );
                 }
             }
         }
         let check_frozen = self.program.names.intern("__check_frozen");
         for (id, value, node) in births {
-            let mut walk = Walk { engine: self, node: self.heap.find(node), check_frozen, escapes: Vec::new(), read_early: Vec::new() };
+            let mut walk = Walk {
+                engine: self,
+                node: self.heap.find(node),
+                check_frozen,
+                escapes: Vec::new(),
+                read_early: Vec::new(),
+            };
             walk.outwards(id, value, Assigned::default(), &callers, 0);
             let Walk { escapes, read_early, .. } = walk;
             self.reshape(node, |node| {
@@ -71,13 +83,24 @@ struct Returned {
 }
 
 impl Walk<'_> {
-    fn outwards(&mut self, id: InstanceId, object: Value, assigned: Assigned, callers: &FxHashMap<InstanceId, Vec<(InstanceId, Value)>>, depth: u32) {
+    fn outwards(
+        &mut self,
+        id: InstanceId,
+        object: Value,
+        assigned: Assigned,
+        callers: &FxHashMap<InstanceId, Vec<(InstanceId, Value)>>,
+        depth: u32,
+    ) {
         for returned in self.through(id, object, assigned, 0).into_iter().filter(|returned| returned.is_the_object) {
             let callers_here = callers.get(&id).map_or(&[][..], Vec::as_slice);
             // Only a call with one callee is sure to give the new object.
-            let follows = |&(caller, call): &(InstanceId, Value)| !self.engine.body(caller).is_users && self.engine.instances[caller].links[&call].len() == 1;
+            let follows = |&(caller, call): &(InstanceId, Value)| {
+                !self.engine.body(caller).is_users && self.engine.instances[caller].links[&call].len() == 1
+            };
             if depth < DEEPEST_CALL && callers_here.iter().all(follows) {
-                callers_here.iter().for_each(|&(caller, call)| self.outwards(caller, call, returned.assigned.clone(), callers, depth + 1));
+                callers_here.iter().for_each(|&(caller, call)| {
+                    self.outwards(caller, call, returned.assigned.clone(), callers, depth + 1)
+                });
             } else {
                 self.escapes.push(returned.assigned);
             }
@@ -92,14 +115,25 @@ impl Walk<'_> {
         let mut incoming: FxHashMap<BlockId, Assigned> = FxHashMap::default();
         let mut returns = Vec::new();
         for block in self.engine.live_blocks(id) {
-            let mut state = if func.blocks[block.id].params.contains(&object) { waiting.take() } else { incoming.remove(&block.id) };
+            let mut state = if func.blocks[block.id].params.contains(&object) {
+                waiting.take()
+            } else {
+                incoming.remove(&block.id)
+            };
             let mut flow = |walk: &mut Self, edge: &ir::Edge, assigned: &Assigned, aliases: &[Value]| {
                 if edge.args.iter().any(|arg| aliases.contains(arg)) {
                     return walk.escapes.push(assigned.clone());
                 }
-                incoming.entry(edge.target).and_modify(|known| known.retain(|field| assigned.contains(field))).or_insert_with(|| assigned.clone());
+                incoming
+                    .entry(edge.target)
+                    .and_modify(|known| known.retain(|field| assigned.contains(field)))
+                    .or_insert_with(|| assigned.clone());
             };
-            func.blocks[block.id].handler.iter().zip(&state).for_each(|(edge, assigned)| flow(self, edge, assigned, &aliases));
+            func.blocks[block.id]
+                .handler
+                .iter()
+                .zip(&state)
+                .for_each(|(edge, assigned)| flow(self, edge, assigned, &aliases));
             for inst in block.insts {
                 if inst.result == object {
                     state = waiting.take();
@@ -110,7 +144,9 @@ impl Walk<'_> {
             let Some(assigned) = state else { continue };
             block.edges.iter().for_each(|edge| flow(self, edge, &assigned, &aliases));
             match block.exit {
-                Some(Exit::Return(value)) => returns.push(Returned { assigned, is_the_object: aliases.contains(value) }),
+                Some(Exit::Return(value)) => {
+                    returns.push(Returned { assigned, is_the_object: aliases.contains(value) })
+                }
                 Some(Exit::Throw(value)) if aliases.contains(value) => self.escapes.push(assigned),
                 _ => {}
             }
@@ -119,7 +155,14 @@ impl Walk<'_> {
     }
 
     /// The fields assigned after an instruction that uses the object; `None` if there is no more to follow.
-    fn used_by(&mut self, id: InstanceId, inst: &Inst, mut assigned: Assigned, aliases: &mut Vec<Value>, depth: u32) -> Option<Assigned> {
+    fn used_by(
+        &mut self,
+        id: InstanceId,
+        inst: &Inst,
+        mut assigned: Assigned,
+        aliases: &mut Vec<Value>,
+        depth: u32,
+    ) -> Option<Assigned> {
         let is_only_receiver = !inst.args[RECEIVER + 1..].iter().any(|arg| aliases.contains(arg));
         match inst.op {
             Op::Set(field) if is_only_receiver => _ = assigned.insert(field),
@@ -127,7 +170,9 @@ impl Walk<'_> {
             Op::Refine(_) if is_only_receiver => aliases.push(inst.result),
             Op::Primitive(Primitive::Same | Primitive::IsInstance | Primitive::Identity | Primitive::IsFrozen) => {}
             Op::Call(ref call) if matches!(call.target, Target::Method(name, _) if name == self.check_frozen) => {}
-            Op::Call(_) if is_only_receiver && depth < DEEPEST_CALL => return self.called(id, inst, assigned, aliases, depth),
+            Op::Call(_) if is_only_receiver && depth < DEEPEST_CALL => {
+                return self.called(id, inst, assigned, aliases, depth);
+            }
             _ => {
                 self.escapes.push(assigned);
                 return None;
@@ -136,16 +181,36 @@ impl Walk<'_> {
         Some(assigned)
     }
 
-    fn called(&mut self, id: InstanceId, inst: &Inst, assigned: Assigned, aliases: &mut Vec<Value>, depth: u32) -> Option<Assigned> {
-        let engine = self.engine;
+    fn called(
+        &mut self,
+        id: InstanceId,
+        inst: &Inst,
+        assigned: Assigned,
+        aliases: &mut Vec<Value>,
+        depth: u32,
+    ) -> Option<Assigned> {
+        let (engine, node) = (self.engine, self.node);
         // A field that turns up later is dealt with in the next round.
-        if engine.heap[self.node].slots.keys().all(|slot| matches!(slot, crate::heap::Slot::Named(field) if assigned.contains(field))) && depth > 1 {
+        if engine.heap[self.node]
+            .slots
+            .keys()
+            .all(|slot| matches!(slot, crate::heap::Slot::Named(field) if assigned.contains(field)))
+            && depth > 1
+        {
             self.escapes.push(assigned);
             return None;
         }
-        let links = engine.links(id, inst).iter().filter(|link| engine.heap.canonical(link.receiver) == Member::Object(self.node));
+        let links =
+            engine.links(id, inst).iter().filter(|link| engine.heap.canonical(link.receiver) == Member::Object(node));
         let returns: Vec<Returned> = links
-            .flat_map(|link| self.through(link.instance, engine.body(link.instance).func.params()[RECEIVER], assigned.clone(), depth + 1))
+            .flat_map(|link| {
+                self.through(
+                    link.instance,
+                    engine.body(link.instance).func.params()[RECEIVER],
+                    assigned.clone(),
+                    depth + 1,
+                )
+            })
             .collect();
         let returning_it = returns.iter().filter(|returned| returned.is_the_object).count();
         let is_mixed = returning_it > 0 && returning_it < returns.len();

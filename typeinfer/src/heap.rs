@@ -49,7 +49,8 @@ pub struct Node {
 
 impl Node {
     pub fn may_be_unset(&self, field: Name) -> bool {
-        self.read_early.contains(&field) || self.assigned_on_escape.as_ref().is_some_and(|assigned| !assigned.contains(&field))
+        self.read_early.contains(&field)
+            || self.assigned_on_escape.as_ref().is_some_and(|assigned| !assigned.contains(&field))
     }
 
     pub fn slot(&self, slot: Slot) -> Type {
@@ -191,7 +192,10 @@ impl Engine {
     pub fn write(&mut self, id: HeapId, slot: Slot, ty: Type) {
         let node = &mut self.heap[id];
         // The fields of a class grow as a program is explored, and those of a closure are made with it.
-        if node.slot(slot) == Type::EMPTY && ty != Type::EMPTY && matches!(node.kind, Kind::Object(_) | Kind::Statics(_)) {
+        if node.slot(slot) == Type::EMPTY
+            && ty != Type::EMPTY
+            && matches!(node.kind, Kind::Object(_) | Kind::Statics(_))
+        {
             self.reshape(id, |node| {
                 // Keeps the fields in the order of assignment rather than of first mention.
                 let watched = node.slots.shift_remove(&slot).unwrap_or_default();
@@ -214,7 +218,10 @@ impl Engine {
 
     /// Whether a container in the type was made in the context or below it.
     pub fn is_made_within(&self, ty: Type, context: Context) -> bool {
-        self.types.heap_ids(ty).filter_map(|id| self.heap[id].context).any(|made| self.contexts.path(made).any(|each| each == context))
+        self.types
+            .heap_ids(ty)
+            .filter_map(|id| self.heap[id].context)
+            .any(|made| self.contexts.path(made).any(|each| each == context))
     }
 
     /// Records that a value can hold all these nodes, and merges them if there are too many.
@@ -222,7 +229,8 @@ impl Engine {
         if self.types[ty].len() < 2 || std::mem::replace(&mut self.heap.noted[ty], true) {
             return;
         }
-        let mut nodes: Vec<(Kind, HeapId)> = self.types.heap_ids(ty).map(|id| (self.heap[id].kind, self.heap.find(id))).collect();
+        let mut nodes: Vec<(Kind, HeapId)> =
+            self.types.heap_ids(ty).map(|id| (self.heap[id].kind, self.heap.find(id))).collect();
         nodes.sort_unstable();
         nodes.dedup();
         for group in nodes.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1) {
@@ -275,9 +283,11 @@ impl Engine {
             return false;
         }
         assumed.push(pair);
-        let is_compared = |slot: &&Slot| !matches!(slot, Slot::Position(_)) || a.length.is_some() && a.length == b.length;
+        let is_compared =
+            |slot: &&Slot| !matches!(slot, Slot::Position(_)) || a.length.is_some() && a.length == b.length;
         let agrees = a.slots.keys().filter(is_compared).all(|&slot| {
-            let [x, y] = [a, b].map(|node| self.types[node.slot(slot)].iter().copied().filter(|&member| member != Member::Nil));
+            let [x, y] =
+                [a, b].map(|node| self.types[node.slot(slot)].iter().copied().filter(|&member| member != Member::Nil));
             let mut covers = |wide: &dyn Fn() -> Vec<Member>, narrow: Member| {
                 wide().into_iter().any(|member| match (member, narrow) {
                     (Member::Object(first), Member::Object(second)) => self.agree(first, second, assumed),
@@ -285,7 +295,9 @@ impl Engine {
                 })
             };
             let (xs, ys) = (|| x.clone().collect(), || y.clone().collect());
-            x.clone().next().is_none() || y.clone().next().is_none() || x.clone().all(|m| covers(&ys, m)) && y.clone().all(|m| covers(&xs, m))
+            x.clone().next().is_none()
+                || y.clone().next().is_none()
+                || x.clone().all(|m| covers(&ys, m)) && y.clone().all(|m| covers(&xs, m))
         });
         if !agrees {
             assumed.retain(|&each| each != pair);

@@ -32,19 +32,35 @@ impl Layouts {
                     Member::Object(held) => Member::Object(HeapId::from_u32(groups[engine.heap.find(held)])),
                     other => other,
                 };
-                let mut held: Vec<_> = node.slots.iter().flat_map(|(&slot, watched)| engine.types[watched.ty].iter().map(move |member| (slot, grouped(member)))).collect();
+                let mut held: Vec<_> = node
+                    .slots
+                    .iter()
+                    .flat_map(|(&slot, watched)| {
+                        engine.types[watched.ty].iter().map(move |member| (slot, grouped(member)))
+                    })
+                    .collect();
                 held.retain(|(slot, _)| node.length.is_some() || !matches!(slot, crate::heap::Slot::Position(_)));
                 held.sort_unstable();
                 held.dedup();
-                let mut unset: Vec<_> = node.fields().map(|(field, _)| field).filter(|&field| node.may_be_unset(field)).collect();
+                let mut unset: Vec<_> =
+                    node.fields().map(|(field, _)| field).filter(|&field| node.may_be_unset(field)).collect();
                 unset.sort_unstable();
                 let next = numbers.len() as u32;
-                refined[id] = *numbers.entry((groups[id], node.kind, node.length, node.may_be_frozen, held, unset)).or_insert(next);
+                refined[id] = *numbers
+                    .entry((groups[id], node.kind, node.length, node.may_be_frozen, held, unset))
+                    .or_insert(next);
             }
             groups = refined;
             if std::mem::replace(&mut count, numbers.len()) >= numbers.len() {
                 let (layouts, nodes) = (PrimaryMap::new(), PrimaryMap::new());
-                return Layouts { types: Types::default(), layouts, nodes, groups, of_group: FxHashMap::default(), of_type: SecondaryMap::new() };
+                return Layouts {
+                    types: Types::default(),
+                    layouts,
+                    nodes,
+                    groups,
+                    of_group: FxHashMap::default(),
+                    of_type: SecondaryMap::new(),
+                };
             }
         }
     }
@@ -80,12 +96,18 @@ impl Layouts {
             Kind::Cell => "cell".into(),
             _ => engine.program.index.display_name(engine.class_of(Member::Object(id))),
         };
-        let layout = self.layouts.push(Layout { name, content: Content::Fields(Vec::new()), is_closure: matches!(node.kind, Kind::Closure(_)) });
+        let layout = self.layouts.push(Layout {
+            name,
+            content: Content::Fields(Vec::new()),
+            is_closure: matches!(node.kind, Kind::Closure(_)),
+        });
         self.nodes.push(id);
         self.of_group.insert(group, layout);
         self.layouts[layout].content = match node.kind {
             Kind::Array(_) => Content::Elements(self.ty(engine, node.slot(crate::heap::Slot::Element))),
-            _ => Content::Fields(node.fields().map(|(field, _)| (field, self.field_type(engine, node, field))).collect()),
+            _ => {
+                Content::Fields(node.fields().map(|(field, _)| (field, self.field_type(engine, node, field))).collect())
+            }
         };
         layout
     }

@@ -52,7 +52,7 @@ impl Contexts {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Key {
     pub body: BodyId,
-    pub args: SmallVec<[Type; 6]>,
+    pub args: SmallVec<Type, 6>,
     context: Option<Context>,
 }
 
@@ -61,7 +61,7 @@ pub struct Link {
     pub receiver: Member,
     pub instance: InstanceId,
     /// The call's hidden operands that the callee has no use for.
-    pub unused: SmallVec<[usize; 2]>,
+    pub unused: SmallVec<usize, 2>,
     /// Where the link was made, so that any type can be traced to its source.
     pub origin: Site,
 }
@@ -69,7 +69,12 @@ pub struct Link {
 impl Engine {
     pub fn root(&mut self, callee: CalleeId, receiver: Member) -> InstanceId {
         let body = self.bound(callee, &Shape::plain(0));
-        let step = Step { user_site: Site::HIDDEN, call: Value::default(), callee: body, receiver_class: self.class_of(receiver) };
+        let step = Step {
+            user_site: Site::HIDDEN,
+            call: Value::default(),
+            callee: body,
+            receiver_class: self.class_of(receiver),
+        };
         let context = self.contexts.child(None, step);
         let args = [self.types.of(receiver), Type::NIL].into_iter().collect();
         self.new_instance(Key { body, args, context: None }, context)
@@ -77,10 +82,11 @@ impl Engine {
 
     /// Links the call for the types that it has now, and gives its result.
     pub fn link(&mut self, at: Reader, inst: &Inst, call: &Call, operands: &[Type]) -> Type {
-        let mut args: SmallVec<[Type; 6]> = operands.iter().map(|&ty| self.canonical(ty)).collect();
+        let mut args: SmallVec<Type, 6> = operands.iter().map(|&ty| self.canonical(ty)).collect();
         let mut shape = call.shape.clone();
         if let Positional::Spread(singles, _) = shape.positional {
-            shape.positional = Positional::Spread(singles, self.fixed_length(at, args[shape.positional_operands().end - 1]));
+            shape.positional =
+                Positional::Spread(singles, self.fixed_length(at, args[shape.positional_operands().end - 1]));
         }
         let mut links = Vec::new();
         let mut result = Type::EMPTY;
@@ -115,25 +121,36 @@ impl Engine {
         match *target {
             Target::Method(name, style) => {
                 self.watch_name(at, name);
-                self.resolve(Search { class, name, after: None, style, has_caller: shape.hidden.contains(&Hidden::Caller) })
+                self.resolve(Search {
+                    class,
+                    name,
+                    after: None,
+                    style,
+                    has_caller: shape.hidden.contains(&Hidden::Caller),
+                })
             }
             Target::Super | Target::Query(Query::SuperExists) => {
                 let hidden = |wanted| shape.hidden_operand(wanted).map(|operand| &args[operand]);
                 let home = hidden(Hidden::Home).and_then(|&home| self.types.sole(home));
                 match (home, self.symbol(hidden(Hidden::MethodName))) {
                     (Some(Member::Module(home)), Some(name)) => {
-                        let search = Search { class, name, after: Some(home), style: Style::Private, has_caller: false };
+                        let search =
+                            Search { class, name, after: Some(home), style: Style::Private, has_caller: false };
                         self.watch_name(at, name);
                         if *target == Target::Super { self.resolve(search) } else { self.exists(at, search) }
                     }
                     (Some(Member::Nil), _) if *target == Target::Super => self.helper_callee("__super_outside_method"),
                     (Some(Member::Nil), _) => self.callees.value(Literal::bool(false)),
-                    _ => self.callees.intern(Callee::Lacking("`super` in a method whose name or module is computed".into())),
+                    _ => self
+                        .callees
+                        .intern(Callee::Lacking("`super` in a method whose name or module is computed".into())),
                 }
             }
             Target::Send(style) => self.send(at, class, first, style),
             Target::Block => match receiver {
-                Member::Object(node) if let Kind::Closure(func) = self.heap[node].kind => self.callees.intern(Callee::Closure(func)),
+                Member::Object(node) if let Kind::Closure(func) = self.heap[node].kind => {
+                    self.callees.intern(Callee::Closure(func))
+                }
                 _ => self.helper_callee("__no_block"),
             },
             Target::Function(func) => self.callees.intern(Callee::Code(func, None)),
@@ -149,7 +166,7 @@ impl Engine {
     }
 
     /// The instance's name, and the operands that it leaves out.
-    fn key(&mut self, callee: CalleeId, shape: &Shape, args: &[Type]) -> (Key, SmallVec<[usize; 2]>) {
+    fn key(&mut self, callee: CalleeId, shape: &Shape, args: &[Type]) -> (Key, SmallVec<usize, 2>) {
         let code = match self.callees[callee] {
             Callee::Code(func, _) | Callee::Closure(func) => Some(&self.program.code[func]),
             _ => None,
@@ -165,17 +182,26 @@ impl Engine {
             let param = match (operand.checked_sub(positional.start), &shape.keywords) {
                 _ if operand == RECEIVER => self.program.names.find("self"),
                 (None, _) => return true,
-                (Some(position), _) if positional.contains(&operand) => signature.required.iter().chain(&signature.optional).nth(position).copied(),
+                (Some(position), _) if positional.contains(&operand) => {
+                    signature.required.iter().chain(&signature.optional).nth(position).copied()
+                }
                 (_, Keywords::Each(names)) => Some(names[operand - positional.end]),
                 (_, Keywords::Spread) => None,
             };
             let is_forwarded = signature.forwards && operand != RECEIVER && matches!(scalar, Scalar::Symbol(_));
             is_forwarded || param.is_some_and(|param| signature.statics.contains(&param))
         };
-        let unused: SmallVec<[usize; 2]> = (FIRST_HIDDEN..positional.start).filter(|operand| !is_wanted(shape.hidden[operand - FIRST_HIDDEN])).collect();
+        let unused: SmallVec<usize, 2> = (FIRST_HIDDEN..positional.start)
+            .filter(|operand| !is_wanted(shape.hidden[operand - FIRST_HIDDEN]))
+            .collect();
         let used = args.iter().enumerate().filter(|(operand, _)| !unused.contains(operand));
-        let kept: SmallVec<[(Type, bool); 6]> = used.map(|(operand, &ty)| (ty, self.types.scalar(ty).is_none_or(|scalar| keeps_literal(operand, scalar)))).collect();
-        let shape = Shape { hidden: shape.hidden.iter().copied().filter(|&hidden| is_wanted(hidden)).collect(), ..shape.clone() };
+        let kept: SmallVec<(Type, bool), 6> = used
+            .map(|(operand, &ty)| (ty, self.types.scalar(ty).is_none_or(|scalar| keeps_literal(operand, scalar))))
+            .collect();
+        let shape = Shape {
+            hidden: shape.hidden.iter().copied().filter(|&hidden| is_wanted(hidden)).collect(),
+            ..shape.clone()
+        };
         let args = kept.into_iter().map(|(ty, is_kept)| if is_kept { ty } else { self.types.widened(ty) }).collect();
         (Key { body: self.bound(callee, &shape), args, context: None }, unused)
     }
@@ -203,7 +229,11 @@ impl Engine {
             return shared;
         }
         let parent = self.instances[at.instance].context;
-        let user_site = if self.program.sites[inst.site].span.is_some() { inst.site } else { self.contexts.steps[parent].1.user_site };
+        let user_site = if self.program.sites[inst.site].span.is_some() {
+            inst.site
+        } else {
+            self.contexts.steps[parent].1.user_site
+        };
         let step = Step { user_site, call: inst.result, callee: key.body, receiver_class: self.class_of(receiver) };
         let context = self.contexts.child(Some(parent), step);
         match shared {

@@ -64,7 +64,7 @@ impl Engine {
     }
 
     /// The ways in which a member can be an instance of a module: for each, the guards that must hold.
-    pub fn membership(&mut self, member: Member, module: ModuleId) -> SmallVec<[SmallVec<[GlobalId; 2]>; 1]> {
+    pub fn membership(&mut self, member: Member, module: ModuleId) -> SmallVec<SmallVec<GlobalId, 2>, 1> {
         let ancestors = self.ancestors(self.class_of(member));
         ancestors.iter().filter(|ancestor| ancestor.module == module).map(|ancestor| ancestor.guards.clone()).collect()
     }
@@ -89,19 +89,27 @@ impl Engine {
 
     pub fn find(&mut self, search: Search) -> Found {
         let ancestors = self.ancestors(search.class);
-        let start = search.after.map_or(0, |after| ancestors.iter().position(|each| each.module == after).map_or(ancestors.len(), |at| at + 1));
+        let start = search.after.map_or(0, |after| {
+            ancestors.iter().position(|each| each.module == after).map_or(ancestors.len(), |at| at + 1)
+        });
         let ancestors = &ancestors[start..];
         let written = &self.program.names[search.name];
         if search.style == Style::Prelude {
-            let is_arithmetic = matches!(search.class, ModuleId::INTEGER | ModuleId::FLOAT) && !written.starts_with(char::is_alphabetic);
-            if (is_arithmetic || !self.program.dispatched.contains(&search.name)) && let Some(def) = self.builtin(ancestors, search.name) {
+            let is_arithmetic = matches!(search.class, ModuleId::INTEGER | ModuleId::FLOAT)
+                && !written.starts_with(char::is_alphabetic);
+            if (is_arithmetic || !self.program.dispatched.contains(&search.name))
+                && let Some(def) = self.builtin(ancestors, search.name)
+            {
                 return Found::Definition(def, Visibility::Public);
             }
         }
         let mut found = Found::Nothing;
         for ancestor in ancestors.iter().rev() {
             let here = self.find_in(ancestor.module, search, &found);
-            found = ancestor.guards.iter().fold(here, |then, &flag| Found::guarded(Guard::IsTruthy(flag), then, found.clone()));
+            found = ancestor
+                .guards
+                .iter()
+                .fold(here, |then, &flag| Found::guarded(Guard::IsTruthy(flag), then, found.clone()));
         }
         found
     }
@@ -109,8 +117,13 @@ impl Engine {
     /// The prelude's own method, whatever the user has defined.
     fn builtin(&self, ancestors: &[Ancestor], name: Name) -> Option<DefId> {
         let index = &self.program.index;
-        let own = ancestors.iter().filter_map(|ancestor| index[ancestor.module].methods.get(&name)).flat_map(|slot| slot.all.iter().rev());
-        let mut own = own.copied().filter(|&def| index.definitions[def].from_prelude && index.definitions[def].body != MethodBody::Inherited);
+        let own = ancestors
+            .iter()
+            .filter_map(|ancestor| index[ancestor.module].methods.get(&name))
+            .flat_map(|slot| slot.all.iter().rev());
+        let mut own = own
+            .copied()
+            .filter(|&def| index.definitions[def].from_prelude && index.definitions[def].body != MethodBody::Inherited);
         own.next().filter(|&def| matches!(index.definitions[def].body, MethodBody::Function { .. }))
     }
 
@@ -119,7 +132,9 @@ impl Engine {
         let outcome = |def: DefId| {
             let definition = &index.definitions[def];
             match definition.body {
-                _ if definition.from_prelude && search.style != Style::Prelude && ir::names::is_helper(written) => inherited.clone(),
+                _ if definition.from_prelude && search.style != Style::Prelude && ir::names::is_helper(written) => {
+                    inherited.clone()
+                }
                 MethodBody::Function { .. } => Found::Definition(def, definition.visibility),
                 MethodBody::Inherited => inherited.map(&|found| match *found {
                     Found::Definition(def, _) => Found::Definition(def, definition.visibility),
@@ -130,14 +145,18 @@ impl Engine {
             }
         };
         let slot = index[module].methods.get(&search.name);
-        let settled = slot.and_then(|slot| slot.settled).map_or_else(|| self.unless_lacking(module, written, inherited), outcome);
-        let guarded = slot.into_iter().flat_map(|slot| slot.guarded.iter().map(|&def| (Guard::InForce(slot.guard.expect("guarded"), def), def)));
+        let settled =
+            slot.and_then(|slot| slot.settled).map_or_else(|| self.unless_lacking(module, written, inherited), outcome);
+        let guarded = slot
+            .into_iter()
+            .flat_map(|slot| slot.guarded.iter().map(|&def| (Guard::InForce(slot.guard.expect("guarded"), def), def)));
         guarded.fold(settled, |otherwise, (guard, def)| Found::guarded(guard, outcome(def), otherwise))
     }
 
     /// What a module without the method gives: the inherited one, if that does what CRuby's own would.
     fn unless_lacking(&self, module: ModuleId, name: &str, inherited: &Found) -> Found {
-        let Some(is_public) = self.cruby_name(module).and_then(|module| ir::cruby::method_is_public(&module, name)) else {
+        let Some(is_public) = self.cruby_name(module).and_then(|module| ir::cruby::method_is_public(&module, name))
+        else {
             return inherited.clone();
         };
         inherited.map(&|found| {
@@ -151,11 +170,18 @@ impl Engine {
     }
 
     pub fn resolve_helper(&mut self, receiver: Member, name: Name) -> CalleeId {
-        self.resolve(Search { class: self.class_of(receiver), name, after: None, style: Style::Prelude, has_caller: false })
+        self.resolve(Search {
+            class: self.class_of(receiver),
+            name,
+            after: None,
+            style: Style::Prelude,
+            has_caller: false,
+        })
     }
 
     pub fn resolve(&mut self, search: Search) -> CalleeId {
-        if let Some(&known) = self.lookups.by_name.get(&search.name).and_then(|resolved| resolved.callees.get(&search)) {
+        if let Some(&known) = self.lookups.by_name.get(&search.name).and_then(|resolved| resolved.callees.get(&search))
+        {
             return known;
         }
         let found = self.find(search);
@@ -175,24 +201,40 @@ impl Engine {
         let (callee, owner, visibility) = match *found {
             Found::Definition(def, visibility) => {
                 let definition = &self.program.index.definitions[def];
-                let MethodBody::Function { func, home, name } = definition.body else { unreachable!("lookup gives functions") };
+                let MethodBody::Function { func, home, name } = definition.body else {
+                    unreachable!("lookup gives functions")
+                };
                 (Callee::Code(func, Some((home, name))), definition.owner, visibility)
             }
             Found::Lacking(module, visibility) => {
                 let attached = self.program.index.attached(module);
-                let label = format!("`{}{}{written}`", self.program.index[attached].name, if attached == module { '#' } else { '.' });
+                let label = format!(
+                    "`{}{}{written}`",
+                    self.program.index[attached].name,
+                    if attached == module { '#' } else { '.' }
+                );
                 (Callee::Lacking(label), module, visibility)
             }
             _ if search.style == Style::Prelude && ir::names::is_helper(&written) => {
                 let class = self.program.index.display_name(search.class);
-                return self.callees.intern(Callee::Lacking(format!("this use of a {class} (the prelude's `{written}`)")));
+                return self
+                    .callees
+                    .intern(Callee::Lacking(format!("this use of a {class} (the prelude's `{written}`)")));
             }
             _ if search.after.is_some() => return self.missing(search.class, Some(search.name), Missing::Super),
-            _ => return self.missing(search.class, Some(search.name), if search.style == Style::Variable { Missing::Variable } else { Missing::Method }),
+            _ => {
+                return self.missing(
+                    search.class,
+                    Some(search.name),
+                    if search.style == Style::Variable { Missing::Variable } else { Missing::Method },
+                );
+            }
         };
         let callee = self.callees.intern(callee);
         match visibility {
-            Visibility::Private if search.style == Style::Public => self.missing(search.class, Some(search.name), Missing::Private),
+            Visibility::Private if search.style == Style::Public => {
+                self.missing(search.class, Some(search.name), Missing::Private)
+            }
             Visibility::Protected if search.style == Style::Public => {
                 let refused = self.missing(search.class, Some(search.name), Missing::Protected);
                 if search.has_caller { self.callees.guarded(Guard::CallerIs(owner), callee, refused) } else { refused }
@@ -219,7 +261,13 @@ impl Engine {
     pub fn has_builtin_case_equality(&mut self, at: Reader, pattern: Member) -> bool {
         let name = self.program.names.intern("===");
         self.watch_name(at, name);
-        let callee = self.resolve(Search { class: self.class_of(pattern), name, after: None, style: Style::Private, has_caller: false });
+        let callee = self.resolve(Search {
+            class: self.class_of(pattern),
+            name,
+            after: None,
+            style: Style::Private,
+            has_caller: false,
+        });
         matches!(self.callees[callee], Callee::Code(func, Some((home, _)))
             if self.program.code[func].from_prelude && self.program.index.attached(home) == home)
     }
@@ -254,25 +302,34 @@ impl Engine {
         let mut guarded = Vec::new();
         for owner in owners {
             let constant = self.program.index[owner.module].constants.get(&path.name).copied();
-            let constant = constant.filter(|constant| constant.from_prelude || !path.from_prelude || path.nesting.is_none());
+            let constant =
+                constant.filter(|constant| constant.from_prelude || !path.from_prelude || path.nesting.is_none());
             let Some(constant) = constant else {
                 let module = &self.program.index[owner.module];
                 let written = &self.program.names[path.name];
                 if module.from_prelude && ir::cruby::has_constant(&module.name, written) {
-                    let scope = if owner.module == ModuleId::OBJECT { String::new() } else { format!("{}::", module.name) };
+                    let scope =
+                        if owner.module == ModuleId::OBJECT { String::new() } else { format!("{}::", module.name) };
                     let lacking = Callee::Lacking(format!("`{scope}{written}`"));
-                    found = Some(self.callees.intern(if path.only_test { Callee::Value(Literal::bool(true)) } else { lacking }));
+                    found = Some(self.callees.intern(if path.only_test {
+                        Callee::Value(Literal::bool(true))
+                    } else {
+                        lacking
+                    }));
                     break;
                 }
                 continue;
             };
             let value = match constant.module {
-                _ if constant.private && path.nesting.is_none() && !path.from_prelude => helper(self, "__private_constant"),
+                _ if constant.private && path.nesting.is_none() && !path.from_prelude => {
+                    helper(self, "__private_constant")
+                }
                 _ if path.only_test => self.callees.value(Literal::bool(true)),
                 Some(module) => self.callees.value(Literal::module(module)),
                 None => self.constant_value(constant),
             };
-            let flags: Vec<GlobalId> = owner.guards.iter().copied().chain(constant.guard.filter(|_| constant.initialiser.is_none())).collect();
+            let flags: Vec<GlobalId> =
+                owner.guards.iter().copied().chain(constant.guard.filter(|_| constant.initialiser.is_none())).collect();
             if flags.is_empty() {
                 found = Some(value);
                 break;
@@ -280,14 +337,19 @@ impl Engine {
             guarded.push((flags, value));
         }
         let last = found.unwrap_or_else(|| helper(self, "__missing_constant"));
-        guarded.into_iter().rev().fold(last, |otherwise, (flags, value)| self.callees.when_all(&flags, value, otherwise))
+        guarded
+            .into_iter()
+            .rev()
+            .fold(last, |otherwise, (flags, value)| self.callees.when_all(&flags, value, otherwise))
     }
 
     fn constant_value(&mut self, constant: ir::index::Constant) -> CalleeId {
         let read = self.callees.intern(Callee::Global(constant.global));
         let (Some(initialiser), Some(guard)) = (constant.initialiser, constant.guard) else { return read };
         let mut insts = self.program.code[initialiser].func.insts();
-        if let (Some(ir::Op::Const(literal @ Literal::Single(_))), None) = (insts.next().map(|inst| &inst.op), insts.next()) {
+        if let (Some(ir::Op::Const(literal @ Literal::Single(_))), None) =
+            (insts.next().map(|inst| &inst.op), insts.next())
+        {
             return self.callees.value(literal.clone());
         }
         let compute = self.callees.intern(Callee::Initialise { initialiser, global: constant.global, guard });

@@ -28,18 +28,34 @@ impl Engine {
             Query::RespondsPrivately => return self.responds(at, class, name, Style::Private),
             Query::FieldNames | Query::FieldValues => return self.field_list(at, receiver, query == Query::FieldNames),
             Query::Ancestors => {
-                let list = self.ancestors(module).iter().map(|each| (Literal::module(each.module), each.guards.to_vec())).collect();
+                let list = self
+                    .ancestors(module)
+                    .iter()
+                    .map(|each| (Literal::module(each.module), each.guards.to_vec()))
+                    .collect();
                 return self.callees.intern(Callee::List(list));
             }
-            Query::ClassOf => index.lineage(class).find(|&class| index[class].kind == ModuleKind::Class).map_or(Literal::NIL, Literal::module),
+            Query::ClassOf => index
+                .lineage(class)
+                .find(|&class| index[class].kind == ModuleKind::Class)
+                .map_or(Literal::NIL, Literal::module),
             Query::ModuleName if index[module].name.is_empty() => Literal::NIL,
             Query::ModuleName => {
-                let (name, encodings) = (&index[module].name, [abi::object::encoding::UTF_8, abi::object::encoding::US_ASCII]);
-                Literal::FrozenString(ir::function::Text { bytes: name.clone().into(), encoding: encodings[usize::from(name.is_ascii())] }.into())
+                let (name, encodings) =
+                    (&index[module].name, [abi::object::encoding::UTF_8, abi::object::encoding::US_ASCII]);
+                Literal::FrozenString(
+                    ir::function::Text {
+                        bytes: name.clone().into(),
+                        encoding: encodings[usize::from(name.is_ascii())],
+                    }
+                    .into(),
+                )
             }
             Query::Superclass => index[module].superclass.map_or(Literal::NIL, Literal::module),
             Query::IsLambda => Literal::bool(code.is_some_and(|code| code.kind != CodeKind::Block)),
-            Query::Arity => code.map_or(Literal::NIL, |code| Literal::integer(arity(&code.signature, code.kind != CodeKind::Block))),
+            Query::Arity => {
+                code.map_or(Literal::NIL, |code| Literal::integer(arity(&code.signature, code.kind != CodeKind::Block)))
+            }
             Query::SuperExists => Literal::bool(false),
         };
         self.callees.value(literal)
@@ -69,7 +85,9 @@ impl Engine {
     }
 
     fn responds(&mut self, at: Reader, class: ModuleId, name: Option<Name>, style: Style) -> CalleeId {
-        let answer = |engine: &mut Engine, name| engine.exists(at, Search { class, name, after: None, style, has_caller: false });
+        let answer = |engine: &mut Engine, name| {
+            engine.exists(at, Search { class, name, after: None, style, has_caller: false })
+        };
         if let Some(name) = name {
             return answer(self, name);
         }
@@ -98,7 +116,8 @@ impl Engine {
         }
         let cases = names.into_iter().map(|name| (name, target(self, name))).collect();
         let builtin = self.callees.intern(Callee::Helper(self.program.names.intern("__unspelled_method"), Vec::new()));
-        let (builtins, otherwise) = (self.builtin_names(class, Style::Private), self.missing(class, None, Missing::Method));
+        let (builtins, otherwise) =
+            (self.builtin_names(class, Style::Private), self.missing(class, None, Missing::Method));
         self.callees.intern(Callee::Switch { cases, builtins, builtin, otherwise })
     }
 
@@ -106,7 +125,10 @@ impl Engine {
         let ancestors = self.ancestors(class);
         let index = &self.program.index;
         let slots = ancestors.iter().flat_map(|ancestor| &index[ancestor.module].methods);
-        slots.filter(|(_, slot)| slot.all.iter().any(|&def| !index.definitions[def].from_prelude)).map(|(&name, _)| name).collect()
+        slots
+            .filter(|(_, slot)| slot.all.iter().any(|&def| !index.definitions[def].from_prelude))
+            .map(|(&name, _)| name)
+            .collect()
     }
 
     /// CRuby's methods for the class, each between spaces.

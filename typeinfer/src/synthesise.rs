@@ -77,7 +77,9 @@ impl Writer<'_> {
                 let list = self.b.emit(Op::Tuple, &[]);
                 for (field, may_be_unset) in fields {
                     let is_set = may_be_unset.then(|| self.b.emit(Op::Has(field), &[receiver]));
-                    let item = |b: &mut Builder| if names { b.literal(Literal::symbol(field)) } else { b.emit(Op::Get(field), &[receiver]) };
+                    let item = |b: &mut Builder| {
+                        if names { b.literal(Literal::symbol(field)) } else { b.emit(Op::Get(field), &[receiver]) }
+                    };
                     self.push_if(list, is_set.as_slice(), item);
                 }
                 list
@@ -127,7 +129,8 @@ impl Writer<'_> {
                 self.b.primitive(Primitive::Same, &args)
             }
             Guard::CallerIs(module) => {
-                let caller = self.operands[self.shape.hidden_operand(Hidden::Caller).expect("the guard needs a caller")];
+                let caller =
+                    self.operands[self.shape.hidden_operand(Hidden::Caller).expect("the guard needs a caller")];
                 let module = self.b.literal(Literal::module(module));
                 self.b.primitive(Primitive::IsInstance, &[caller, module])
             }

@@ -184,7 +184,13 @@ impl Lowerer<'_> {
                     this.invoke(receiver, &name, false, Arguments::forwarded())
                 };
                 // The block has no frame of its own in a backtrace.
-                let closure = self.function(CodeKind::Lambda, String::new(), self.frame.scope.clone(), Some(node.expression()), lower);
+                let closure = self.function(
+                    CodeKind::Lambda,
+                    String::new(),
+                    self.frame.scope.clone(),
+                    Some(node.expression()),
+                    lower,
+                );
                 closure.into()
             }
             Some(operand) => {

@@ -15,7 +15,12 @@ pub enum Place<'n> {
     ClassVariable(&'n str),
     /// With the scope as written, and its value.
     Constant(Option<(&'n Node, Value)>, &'n str),
-    Attribute { receiver: Value, reader: &'n str, on_self: bool, args: Arguments },
+    Attribute {
+        receiver: Value,
+        reader: &'n str,
+        on_self: bool,
+        args: Arguments,
+    },
     List(Vec<Place<'n>>),
     Rest(Option<Box<Place<'n>>>),
 }
@@ -33,13 +38,17 @@ impl Lowerer<'_> {
             Node::Cvasgn(it) => Place::ClassVariable(&it.name),
             Node::Const(it) => Place::Constant(it.scope.as_deref().map(|scope| (scope, self.expr(scope))), &it.name),
             Node::Casgn(it) => Place::Constant(it.scope.as_deref().map(|scope| (scope, self.expr(scope))), &it.name),
-            Node::Send(it) if it.recv.is_some() => self.attribute(it.recv.as_deref().expect("checked"), &it.method_name, &[]),
+            Node::Send(it) if it.recv.is_some() => {
+                self.attribute(it.recv.as_deref().expect("checked"), &it.method_name, &[])
+            }
             Node::CSend(it) => self.attribute(&it.recv, &it.method_name, &[]),
             Node::Index(it) => self.attribute(&it.recv, "[]", &it.indexes),
             Node::IndexAsgn(it) => self.attribute(&it.recv, "[]", &it.indexes),
             Node::Mlhs(list) => Place::List(list.items.iter().map(|item| self.place(item)).collect()),
             Node::Splat(it) => Place::Rest(it.value.as_deref().map(|target| Box::new(self.place(target)))),
-            Node::Restarg(it) => Place::Rest(it.name.as_deref().map(|name| Box::new(Place::Local(self.local(name, node))))),
+            Node::Restarg(it) => {
+                Place::Rest(it.name.as_deref().map(|name| Box::new(Place::Local(self.local(name, node)))))
+            }
             _ => {
                 self.error(node, "this cannot be assigned to");
                 Place::List(Vec::new())
@@ -49,7 +58,12 @@ impl Lowerer<'_> {
 
     fn attribute<'n>(&mut self, receiver: &Node, name: &'n str, indexes: &[Node]) -> Place<'n> {
         let on_self = matches!(receiver, Node::Self_(_));
-        Place::Attribute { receiver: self.expr(receiver), reader: name.trim_end_matches('='), on_self, args: self.arguments(indexes) }
+        Place::Attribute {
+            receiver: self.expr(receiver),
+            reader: name.trim_end_matches('='),
+            on_self,
+            args: self.arguments(indexes),
+        }
     }
 
     /// The prelude's instance variables are hidden from the user's.
@@ -70,7 +84,9 @@ impl Lowerer<'_> {
             Place::Global(name) => self.read_global(name),
             Place::ClassVariable(name) => self.read_class_variable(name),
             Place::Constant(scope, name) => self.constant(scope.map(|(_, value)| value), name, false),
-            Place::Attribute { receiver, reader, on_self, ref args } => self.invoke(receiver, reader, on_self, args.clone()),
+            Place::Attribute { receiver, reader, on_self, ref args } => {
+                self.invoke(receiver, reader, on_self, args.clone())
+            }
             Place::List(_) | Place::Rest(_) => self.b.nil(),
         }
     }
@@ -107,7 +123,9 @@ impl Lowerer<'_> {
     fn assigning(&mut self, target: &Node, assign: impl FnOnce(&mut Self, &Place) -> Value) -> Value {
         match (target, self.place(target)) {
             (Node::CSend(_), Place::Attribute { receiver, reader, on_self, args }) => {
-                self.unless_nil(receiver, None, |this, receiver| assign(this, &Place::Attribute { receiver, reader, on_self, args }))
+                self.unless_nil(receiver, None, |this, receiver| {
+                    assign(this, &Place::Attribute { receiver, reader, on_self, args })
+                })
             }
             (_, place) => assign(self, &place),
         }
@@ -169,7 +187,8 @@ impl Lowerer<'_> {
     pub(super) fn destructure(&mut self, places: &[Place], value: Value) {
         let list = self.helper(value, "__to_list", &[]);
         let rest = places.iter().position(|place| matches!(place, Place::Rest(_)));
-        let values: Vec<Value> = (0..places.len()).map(|position| self.list_element(list, position, rest, places.len())).collect();
+        let values: Vec<Value> =
+            (0..places.len()).map(|position| self.list_element(list, position, rest, places.len())).collect();
         places.iter().zip(values).for_each(|(place, value)| self.write(place, value));
     }
 
@@ -180,7 +199,8 @@ impl Lowerer<'_> {
             Some(rest) if position > rest => ("__trailing", vec![rest, count - rest - 1, position - rest - 1]),
             _ => ("__at", vec![position]),
         };
-        let args: Vec<Value> = numbers.into_iter().map(|number| self.b.literal(Literal::integer(number as i64))).collect();
+        let args: Vec<Value> =
+            numbers.into_iter().map(|number| self.b.literal(Literal::integer(number as i64))).collect();
         self.helper(list, helper, &args)
     }
 }

@@ -14,13 +14,33 @@ use lib_ruby_parser::{Node, nodes};
 
 /// Methods whose first argument names another method.
 const TAKE_METHOD_NAME: &[&str] = &[
-    "send", "__send__", "public_send", "respond_to?", "method", "public_method", "instance_method", "method_defined?",
-    "public_method_defined?", "private_method_defined?", "protected_method_defined?", "alias_method",
+    "send",
+    "__send__",
+    "public_send",
+    "respond_to?",
+    "method",
+    "public_method",
+    "instance_method",
+    "method_defined?",
+    "public_method_defined?",
+    "private_method_defined?",
+    "protected_method_defined?",
+    "alias_method",
 ];
 /// Methods that list methods or ancestors, or make a name out of text.
 const REACH_ANY_METHOD: &[&str] = &[
-    "to_sym", "intern", "methods", "public_methods", "private_methods", "protected_methods", "singleton_methods",
-    "instance_methods", "public_instance_methods", "private_instance_methods", "protected_instance_methods", "ancestors",
+    "to_sym",
+    "intern",
+    "methods",
+    "public_methods",
+    "private_methods",
+    "protected_methods",
+    "singleton_methods",
+    "instance_methods",
+    "public_instance_methods",
+    "private_instance_methods",
+    "protected_instance_methods",
+    "ancestors",
     "included_modules",
 ];
 const REACH_ANY_CONSTANT: &[&str] = &["const_get", "const_defined?", "constants", "subclasses", "load"];
@@ -35,7 +55,8 @@ impl Lowerer<'_> {
             _ => unreachable!("not a block"),
         };
         if let Node::Lambda(_) = **call {
-            let closure = self.indirectly(|this| this.closure_function(CodeKind::Lambda, node, |this| this.block_contents(node)));
+            let closure =
+                self.indirectly(|this| this.closure_function(CodeKind::Lambda, node, |this| this.block_contents(node)));
             return self.b.emit(Op::Closure(closure.func), &[]);
         }
         self.call(call, Some(node))
@@ -137,7 +158,8 @@ impl Lowerer<'_> {
         if send.recv.is_some() {
             return self.load_path_change(send);
         }
-        if !self.unit.is_prelude && self.program.names.find(name).is_some_and(|name| self.user_methods.contains(&name)) {
+        if !self.unit.is_prelude && self.program.names.find(name).is_some_and(|name| self.user_methods.contains(&name))
+        {
             return None;
         }
         Some(match (name, &send.args[..]) {
@@ -186,7 +208,12 @@ impl Lowerer<'_> {
     }
 
     /// `nil` if the value is, and otherwise what `lower` gives for it.
-    pub(super) fn unless_nil(&mut self, value: Value, var: Option<Var>, lower: impl FnOnce(&mut Self, Value) -> Value) -> Value {
+    pub(super) fn unless_nil(
+        &mut self,
+        value: Value,
+        var: Option<Var>,
+        lower: impl FnOnce(&mut Self, Value) -> Value,
+    ) -> Value {
         let nil = self.b.nil();
         let is_nil = self.b.primitive(Primitive::Same, &[value, nil]);
         let present = |this: &mut Self| {

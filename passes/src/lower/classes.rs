@@ -21,7 +21,8 @@ impl Lowerer<'_> {
             self.timeline.assume(Mention::Module(module));
             let full_name = self.program.index[module].name.clone();
             if matches!(self.program.index[module].kind, ModuleKind::Class | ModuleKind::Module) {
-                let internal = full_name.strip_prefix("Internal::").or((module == ModuleId::INTERNAL).then_some(&full_name));
+                let internal =
+                    full_name.strip_prefix("Internal::").or((module == ModuleId::INTERNAL).then_some(&full_name));
                 let owner = if internal.is_some() { ModuleId::INTERNAL } else { ModuleId::OBJECT };
                 self.declare_constant(owner, internal.unwrap_or(&full_name), Some(module));
             }
@@ -38,7 +39,9 @@ impl Lowerer<'_> {
                 let index = &self.program.index;
                 let owners = match constant.scope.as_deref() {
                     Some(scope) => index.constant_owners(None, self.static_module(scope)?, self.unit.is_prelude),
-                    None => index.constant_owners(Some(&self.frame.scope.nesting), ModuleId::OBJECT, self.unit.is_prelude),
+                    None => {
+                        index.constant_owners(Some(&self.frame.scope.nesting), ModuleId::OBJECT, self.unit.is_prelude)
+                    }
                 };
                 owners.iter().find_map(|owner| index[owner.module].constants.get(&name))?.module
             }
@@ -66,7 +69,11 @@ impl Lowerer<'_> {
     }
 
     fn qualified(&self, owner: ModuleId, name: &str) -> String {
-        if owner == ModuleId::OBJECT { name.into() } else { format!("{}::{name}", self.program.index.display_name(owner)) }
+        if owner == ModuleId::OBJECT {
+            name.into()
+        } else {
+            format!("{}::{name}", self.program.index.display_name(owner))
+        }
     }
 
     fn declare_constant(&mut self, owner: ModuleId, written: &str, module: Option<ModuleId>) -> Constant {
@@ -79,7 +86,8 @@ impl Lowerer<'_> {
             return *existing;
         }
         let is_settled = from_prelude || self.direct && self.timeline.constant_is_unused(name);
-        let global = Global { name: if from_prelude { String::new() } else { self.qualified(owner, written) }, initial: None };
+        let global =
+            Global { name: if from_prelude { String::new() } else { self.qualified(owner, written) }, initial: None };
         let constant = Constant {
             global: self.program.globals.push(global),
             guard: (!is_settled).then(|| self.program.hidden_global(Some(Member::False))),
@@ -92,7 +100,13 @@ impl Lowerer<'_> {
         constant
     }
 
-    pub(super) fn write_constant(&mut self, scope: Option<&Node>, written: &str, value: Value, module: Option<ModuleId>) {
+    pub(super) fn write_constant(
+        &mut self,
+        scope: Option<&Node>,
+        written: &str,
+        value: Value,
+        module: Option<ModuleId>,
+    ) {
         let Some(owner) = self.constant_owner(scope) else {
             self.refuse("assigning a constant in a computed scope", Some(NAME_THE_MODULE));
             return;
@@ -102,8 +116,13 @@ impl Lowerer<'_> {
 
     fn store_constant(&mut self, owner: ModuleId, written: &str, value: Value, module: Option<ModuleId>) {
         let name = self.name(written);
-        if !self.unit.is_prelude && self.program.index[owner].constants.get(&name).is_some_and(|constant| constant.from_prelude) {
-            self.refuse(&format!("replacing the built-in constant `{written}`"), Some("choose another name, or put it in a module"));
+        if !self.unit.is_prelude
+            && self.program.index[owner].constants.get(&name).is_some_and(|constant| constant.from_prelude)
+        {
+            self.refuse(
+                &format!("replacing the built-in constant `{written}`"),
+                Some("choose another name, or put it in a module"),
+            );
             return;
         }
         let constant = self.declare_constant(owner, written, module);
@@ -120,7 +139,8 @@ impl Lowerer<'_> {
         let Some(owner) = self.constant_owner(scope) else { return self.simple_assignment(node, Some(source)) };
         let (call, block) = if let Node::Block(block) = source { (&*block.call, Some(source)) } else { (source, None) };
         let full_name = self.qualified(owner, &assign.name);
-        if let Some(module) = self.static_module(source).or_else(|| self.anonymous_module(call, block, Some(full_name))) {
+        if let Some(module) = self.static_module(source).or_else(|| self.anonymous_module(call, block, Some(full_name)))
+        {
             let value = self.module_value(module);
             self.store_constant(owner, &assign.name, value, Some(module));
             return value;
@@ -133,7 +153,8 @@ impl Lowerer<'_> {
             let constant = self.declare_constant(owner, &assign.name, None);
             let guard = Some(self.program.hidden_global(Some(Member::False)));
             let name = self.name(&assign.name);
-            self.program.index.modules[owner].constants[&name] = Constant { guard, initialiser: Some(initialiser.func), ..constant };
+            self.program.index.modules[owner].constants[&name] =
+                Constant { guard, initialiser: Some(initialiser.func), ..constant };
             return self.b.nil();
         }
         self.simple_assignment(node, Some(source))
@@ -141,7 +162,8 @@ impl Lowerer<'_> {
 
     /// Calls a definition hook if the user has written one of that name. It can then reach `shown`.
     pub(super) fn hook(&mut self, receiver: ModuleId, hook: &str, args: &[Value], shown: ModuleId) {
-        if !self.unit.is_prelude && self.program.names.find(hook).is_some_and(|name| self.user_methods.contains(&name)) {
+        if !self.unit.is_prelude && self.program.names.find(hook).is_some_and(|name| self.user_methods.contains(&name))
+        {
             [receiver, shown].into_iter().for_each(|module| self.timeline.mention(Mention::Module(module)));
             let receiver = self.module_value(receiver);
             self.send_privately(receiver, hook, args);
@@ -168,7 +190,13 @@ impl Lowerer<'_> {
     }
 
     /// `class` if there is a place for a superclass, and otherwise `module`.
-    pub(super) fn module_statement(&mut self, node: &Node, path: &Node, superclass: Option<Option<&Node>>, body: Option<&Node>) -> Value {
+    pub(super) fn module_statement(
+        &mut self,
+        node: &Node,
+        path: &Node,
+        superclass: Option<Option<&Node>>,
+        body: Option<&Node>,
+    ) -> Value {
         let Node::Const(constant) = path else { return self.error(path, "a class or module needs a constant name") };
         let Some(owner) = self.constant_owner(constant.scope.as_deref()) else {
             self.optional(constant.scope.as_deref());
@@ -178,7 +206,8 @@ impl Lowerer<'_> {
             Some(Err(stopped)) => return stopped,
             parent => parent.and_then(Result::ok),
         };
-        let (keyword, kind) = if superclass.is_some() { ("class", ModuleKind::Class) } else { ("module", ModuleKind::Module) };
+        let (keyword, kind) =
+            if superclass.is_some() { ("class", ModuleKind::Class) } else { ("module", ModuleKind::Module) };
         let name = self.name(&constant.name);
         let index = &self.program.index;
         let (module, existing) = match index[owner].constants.get(&name).copied() {
@@ -188,12 +217,20 @@ impl Lowerer<'_> {
                 }
                 (module, Some(found))
             }
-            Some(Constant { module: Some(_), .. }) => return self.type_error(&format!("{} is not a {keyword}", constant.name)),
+            Some(Constant { module: Some(_), .. }) => {
+                return self.type_error(&format!("{} is not a {keyword}", constant.name));
+            }
             Some(_) => return self.refuse("reopening a constant whose value is computed", Some(NAME_THE_MODULE)),
             None if !self.unit.is_prelude && ir::cruby::has_constant(&index[owner].name, &constant.name) => {
                 return self.refuse(&format!("the built-in `{}`", self.qualified(owner, &constant.name)), None);
             }
-            None => (self.new_module(self.qualified(owner, &constant.name), superclass.map(|_| parent.unwrap_or(ModuleId::OBJECT))), None),
+            None => (
+                self.new_module(
+                    self.qualified(owner, &constant.name),
+                    superclass.map(|_| parent.unwrap_or(ModuleId::OBJECT)),
+                ),
+                None,
+            ),
         };
         let guard = existing.unwrap_or_else(|| self.declare_constant(owner, &constant.name, Some(module))).guard;
         if existing.is_none() || guard.is_some() {
@@ -201,15 +238,25 @@ impl Lowerer<'_> {
                 Some(guard) => self.b.get_global(guard),
                 None => self.b.nil(),
             };
-            self.choose(exists, |_| exists, |this| {
-                let value = this.module_value(module);
-                this.store_constant(owner, &constant.name, value, Some(module));
-                this.announce_subclass(module);
-                exists
-            });
+            self.choose(
+                exists,
+                |_| exists,
+                |this| {
+                    let value = this.module_value(module);
+                    this.store_constant(owner, &constant.name, value, Some(module));
+                    this.announce_subclass(module);
+                    exists
+                },
+            );
         }
         let receiver = self.module_value(module);
-        self.module_body(node, format!("<{keyword}:{}>", constant.name), self.frame.scope.inside(module), receiver, body)
+        self.module_body(
+            node,
+            format!("<{keyword}:{}>", constant.name),
+            self.frame.scope.inside(module),
+            receiver,
+            body,
+        )
     }
 
     /// The class that the node names, or else the value of code that stops the program.
@@ -218,7 +265,8 @@ impl Lowerer<'_> {
         match self.static_module(node).or_else(|| self.anonymous_module(call, block, None)) {
             Some(ModuleId::CLASS) => Err(self.type_error("can't make subclass of Class")),
             Some(ModuleId::STRING | ModuleId::PROC | ModuleId::MODULE) => {
-                Err(self.refuse("a subclass of String, Proc or Module", Some("keep one in an instance variable instead")))
+                Err(self
+                    .refuse("a subclass of String, Proc or Module", Some("keep one in an instance variable instead")))
             }
             Some(class) if self.program.index[class].kind == ModuleKind::Class => Ok(class),
             _ => {
@@ -253,24 +301,36 @@ impl Lowerer<'_> {
     }
 
     /// Expands `Class.new`, `Module.new`, `Struct.new` or `Data.define` where the arguments are known.
-    pub(super) fn anonymous_module(&mut self, call: &Node, block: Option<&Node>, name: Option<String>) -> Option<ModuleId> {
+    pub(super) fn anonymous_module(
+        &mut self,
+        call: &Node,
+        block: Option<&Node>,
+        name: Option<String>,
+    ) -> Option<ModuleId> {
         let Node::Send(send) = call else { return None };
-        let maker = self.static_module(send.recv.as_deref().filter(|_| matches!(send.method_name.as_str(), "new" | "define"))?)?;
+        let maker = self
+            .static_module(send.recv.as_deref().filter(|_| matches!(send.method_name.as_str(), "new" | "define"))?)?;
         let module = match (maker, send.method_name.as_str(), &send.args[..]) {
             (ModuleId::MODULE, "new", []) => self.new_module(String::new(), None),
             (ModuleId::CLASS, "new", []) => self.new_module(String::new(), Some(ModuleId::OBJECT)),
             (ModuleId::CLASS, "new", [parent]) => {
-                let parent = self.static_module(parent).filter(|&parent| self.program.index[parent].kind == ModuleKind::Class)?;
+                let parent = self
+                    .static_module(parent)
+                    .filter(|&parent| self.program.index[parent].kind == ModuleKind::Class)?;
                 self.new_module(String::new(), Some(parent))
             }
-            (ModuleId::STRUCT, "new", args) | (ModuleId::DATA, "define", args) => self.record(maker, args, name.as_deref())?,
+            (ModuleId::STRUCT, "new", args) | (ModuleId::DATA, "define", args) => {
+                self.record(maker, args, name.as_deref())?
+            }
             _ => return None,
         };
         self.program.index.modules[module].name = name.unwrap_or_default();
         if !self.direct {
             let made = self.program.hidden_global(Some(Member::False));
             let is_made = self.b.get_global(made);
-            let again = |this: &mut Self| this.refuse("making a second class or module at the same place", Some(NAME_THE_MODULE));
+            let again = |this: &mut Self| {
+                this.refuse("making a second class or module at the same place", Some(NAME_THE_MODULE))
+            };
             self.choose(is_made, again, |_| is_made);
             self.b.set_global(made, Literal::bool(true));
         }
@@ -303,11 +363,16 @@ impl Lowerer<'_> {
     pub(super) fn mix_in(&mut self, receiver: ModuleId, module: ModuleId, hook: &str) {
         let target = if hook == "extended" { self.program.index.singleton(receiver) } else { receiver };
         if self.program.index.ancestors(module).iter().any(|ancestor| ancestor.module == target) {
-            let message = self.b.literal(Literal::utf8(if hook == "prepended" { "cyclic prepend detected" } else { "cyclic include detected" }));
+            let message = self.b.literal(Literal::utf8(if hook == "prepended" {
+                "cyclic prepend detected"
+            } else {
+                "cyclic include detected"
+            }));
             self.kernel_helper("__argument_error", &[message]);
             return;
         }
-        let is_settled = self.unit.is_prelude || self.direct && self.timeline.mixin_is_unused(&self.program.index, target, module);
+        let is_settled =
+            self.unit.is_prelude || self.direct && self.timeline.mixin_is_unused(&self.program.index, target, module);
         let guard = (!is_settled).then(|| self.program.hidden_global(Some(Member::False)));
         self.program.index.modules[target].mixins.push(Mixin { module, prepended: hook == "prepended", guard });
         self.timeline.implies(Mention::Module(target), module);

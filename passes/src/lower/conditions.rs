@@ -131,7 +131,9 @@ impl Lowerer<'_> {
 
     fn test_call(&mut self, node: &Node, send: &nodes::Send) -> Outcomes {
         let name = send.method_name.as_str();
-        let is_simple = |arg: &Node| matches!(arg, Node::Const(_) | Node::Sym(_) | Node::Nil(_) | Node::True(_) | Node::False(_) | Node::Lvar(_));
+        let is_simple = |arg: &Node| {
+            matches!(arg, Node::Const(_) | Node::Sym(_) | Node::Nil(_) | Node::True(_) | Node::False(_) | Node::Lvar(_))
+        };
         match (send.recv.as_deref(), name, &send.args[..]) {
             (None, "block_given?", []) => {
                 let var = self.block_variable();
@@ -155,10 +157,14 @@ impl Lowerer<'_> {
             (Some(receiver), _, args) if args.iter().all(is_simple) => {
                 let subject = match args.first() {
                     Some(first) if self.is_primitive(receiver) => (name == "responds?").then_some(first),
-                    Some(Node::Nil(_) | Node::True(_) | Node::False(_)) if matches!(name, "==" | "!=") => Some(receiver),
+                    Some(Node::Nil(_) | Node::True(_) | Node::False(_)) if matches!(name, "==" | "!=") => {
+                        Some(receiver)
+                    }
                     _ => name.ends_with('?').then_some(receiver),
                 };
-                let Some(var) = subject.and_then(|subject| self.variable_of(subject)) else { return self.test_value(node) };
+                let Some(var) = subject.and_then(|subject| self.variable_of(subject)) else {
+                    return self.test_value(node);
+                };
                 let answer = self.expr(node);
                 let value = self.get(var);
                 let outcomes = self.branch(answer);
@@ -172,7 +178,13 @@ impl Lowerer<'_> {
     }
 
     /// Branches on `pattern === subject`. The outcomes carry the narrowed subject if `gives_subject`, else the answer.
-    pub(super) fn test_match(&mut self, pattern: Value, subject: Value, var: Option<Var>, gives_subject: bool) -> Outcomes {
+    pub(super) fn test_match(
+        &mut self,
+        pattern: Value,
+        subject: Value,
+        var: Option<Var>,
+        gives_subject: bool,
+    ) -> Outcomes {
         let answer = self.send_privately(pattern, "===", &[subject]);
         let outcomes = self.branch(answer);
         self.refined(outcomes, |this, passed| {
@@ -208,7 +220,9 @@ impl Lowerer<'_> {
         let var = case.expr.as_deref().and_then(|node| self.variable_of(node));
         let mut undisturbed = true;
         let mut results = Vec::new();
-        for when in case.when_bodies.iter().filter_map(|node| if let Node::When(when) = node { Some(when) } else { None }) {
+        for when in
+            case.when_bodies.iter().filter_map(|node| if let Node::When(when) = node { Some(when) } else { None })
+        {
             let mut matched = Vec::new();
             for pattern in &when.patterns {
                 let [passed, failed] = self.at(pattern.expression(), |this| match (pattern, subject) {
@@ -241,7 +255,13 @@ impl Lowerer<'_> {
         self.rejoin(&results)
     }
 
-    pub(super) fn conditional_loop(&mut self, condition: &Node, runs_while: bool, body: Option<&Node>, body_first: bool) -> Value {
+    pub(super) fn conditional_loop(
+        &mut self,
+        condition: &Node,
+        runs_while: bool,
+        body: Option<&Node>,
+        body_first: bool,
+    ) -> Value {
         let (header, start, (exit, result)) = (self.b.block(), self.b.block(), self.b.join());
         self.b.jump(if body_first { start } else { header }, &[]);
         self.frame.unwinding.push(Unwind::Loop { header, start, exit });

@@ -40,7 +40,12 @@ impl Lowerer<'_> {
             Node::Send(_) | Node::CSend(_) | Node::Index(_) => "method",
             Node::Yield(_) => "yield",
             Node::Super(_) | Node::ZSuper(_) => "super",
-            Node::Lvasgn(_) | Node::Ivasgn(_) | Node::Gvasgn(_) | Node::Cvasgn(_) | Node::Casgn(_) | Node::IndexAsgn(_) => "assignment",
+            Node::Lvasgn(_)
+            | Node::Ivasgn(_)
+            | Node::Gvasgn(_)
+            | Node::Cvasgn(_)
+            | Node::Casgn(_)
+            | Node::IndexAsgn(_) => "assignment",
             Node::Masgn(_) | Node::OpAsgn(_) | Node::OrAsgn(_) | Node::AndAsgn(_) => "assignment",
             _ => "expression",
         }
@@ -77,7 +82,11 @@ impl Lowerer<'_> {
         }
     }
 
-    fn if_all_exist<'n>(&mut self, nodes: impl IntoIterator<Item = &'n Node>, then: impl FnOnce(&mut Self) -> Value) -> Value {
+    fn if_all_exist<'n>(
+        &mut self,
+        nodes: impl IntoIterator<Item = &'n Node>,
+        then: impl FnOnce(&mut Self) -> Value,
+    ) -> Value {
         let mut results = Vec::new();
         for node in nodes {
             let exists = self.exists(node);

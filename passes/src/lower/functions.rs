@@ -29,7 +29,12 @@ pub struct Scope {
 
 impl Scope {
     pub fn top_level() -> Scope {
-        Scope { nesting: Rc::new([]), definee: Some(ModuleId::OBJECT), visibility: Visibility::Private, module_function: false }
+        Scope {
+            nesting: Rc::new([]),
+            definee: Some(ModuleId::OBJECT),
+            visibility: Visibility::Private,
+            module_function: false,
+        }
     }
 
     pub fn defining(&self, definee: Option<ModuleId>) -> Scope {
@@ -144,7 +149,10 @@ impl Lowerer<'_> {
             from_prelude: self.unit.is_prelude,
             jumps_out: false,
         });
-        let suspended = (std::mem::replace(&mut self.b, Builder::new(site)), std::mem::replace(&mut self.frame, Frame::new(id, kind, label, scope)));
+        let suspended = (
+            std::mem::replace(&mut self.b, Builder::new(site)),
+            std::mem::replace(&mut self.frame, Frame::new(id, kind, label, scope)),
+        );
         self.outer.push(suspended);
 
         let (_receiver, _block) = (self.b.param(), self.b.param());
@@ -160,7 +168,8 @@ impl Lowerer<'_> {
         let (builder, mut frame) = (std::mem::replace(&mut self.b, builder), std::mem::replace(&mut self.frame, frame));
         let is_closure = frame.is_closure();
         let code = &mut self.program.code[id];
-        (code.func, code.signature, code.assignments, code.jumps_out) = (builder.func, frame.signature, frame.assignments, frame.jumps_out);
+        (code.func, code.signature, code.assignments, code.jumps_out) =
+            (builder.func, frame.signature, frame.assignments, frame.jumps_out);
         frame.blocks.push(id);
         if is_closure {
             code.parent = Some(self.frame.id);
@@ -182,7 +191,9 @@ impl Lowerer<'_> {
             }
         }
         self.b.enter(entry);
-        if self.frame.kind == CodeKind::Method && let Some(local) = self.frame.locals.get(locals::BLOCK).copied() {
+        if self.frame.kind == CodeKind::Method
+            && let Some(local) = self.frame.locals.get(locals::BLOCK).copied()
+        {
             self.set(local.var, self.b.func.params()[BLOCK]);
         }
         if self.frame.reads_match {
@@ -203,7 +214,12 @@ impl Lowerer<'_> {
     }
 
     /// Lowers a block or lambda whose result is what `lower` gives.
-    pub(super) fn closure_function(&mut self, kind: CodeKind, node: &Node, lower: impl FnOnce(&mut Self) -> Value) -> Closure {
+    pub(super) fn closure_function(
+        &mut self,
+        kind: CodeKind,
+        node: &Node,
+        lower: impl FnOnce(&mut Self) -> Value,
+    ) -> Closure {
         let home = &self.home_frame().label;
         let label = match self.visible_frames().count() {
             _ if self.unit.is_prelude => String::new(),
@@ -323,7 +339,11 @@ impl Lowerer<'_> {
 
     fn bind_parameter(&mut self, name: &str, value: Value, passed: impl FnOnce(Var) -> Passed) {
         // Of several parameters named `_`, the first counts.
-        let var = if self.frame.locals.contains_key(name) { self.temporary(self.frame.id, Start::Nil) } else { self.declare(name, 0) };
+        let var = if self.frame.locals.contains_key(name) {
+            self.temporary(self.frame.id, Start::Nil)
+        } else {
+            self.declare(name, 0)
+        };
         self.set(var, value);
         self.frame.passed.push(passed(var));
     }
@@ -340,7 +360,12 @@ impl Lowerer<'_> {
         self.bind_parameter(name, value, Passed::KeywordRest);
     }
 
-    fn defaulted_parameter<'n>(&mut self, name: &str, default: &'n Node, passed: impl FnOnce(Var) -> Passed) -> Deferred<'n> {
+    fn defaulted_parameter<'n>(
+        &mut self,
+        name: &str,
+        default: &'n Node,
+        passed: impl FnOnce(Var) -> Passed,
+    ) -> Deferred<'n> {
         let var = self.declare(name, 0);
         self.frame.passed.push(passed(var));
         Deferred::Default { var, value: self.b.param(), given: self.b.param(), default }

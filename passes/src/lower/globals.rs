@@ -44,7 +44,10 @@ impl Lowerer<'_> {
     fn global(&mut self, written: &str, hidden: bool) -> GlobalId {
         let key = if hidden { self.name(&format!("{HIDDEN}{written}")) } else { self.name(written) };
         let name = if hidden { String::new() } else { written.into() };
-        *self.globals.entry(key).or_insert_with(|| self.program.globals.push(Global { name, initial: Some(Member::Nil) }))
+        *self
+            .globals
+            .entry(key)
+            .or_insert_with(|| self.program.globals.push(Global { name, initial: Some(Member::Nil) }))
     }
 
     /// The helper behind a variable that CRuby gives a meaning.
@@ -65,7 +68,11 @@ impl Lowerer<'_> {
     pub(super) fn may_read_match(&self, span: Span) -> bool {
         let text = &self.sources[span.file].text;
         // A heredoc's body can lie beyond the end of a one-line method.
-        let text = if text[span.start as usize..span.end as usize].contains(&b'\n') { &text[..span.end as usize] } else { text };
+        let text = if text[span.start as usize..span.end as usize].contains(&b'\n') {
+            &text[..span.end as usize]
+        } else {
+            text
+        };
         let text = &text[span.start as usize..];
         (0..text.len()).any(|at| match text[at..] {
             [b'$', b'~' | b'&' | b'`' | b'\'' | b'+' | b'1'..=b'9', ..] | [b'(', b'?', b'<' | b'\'', ..] => true,
@@ -136,11 +143,15 @@ impl Lowerer<'_> {
     pub(super) fn once(&mut self, compute: impl FnOnce(&mut Self) -> Value) -> Value {
         let (done, kept) = (self.program.hidden_global(Some(Member::False)), self.program.hidden_global(None));
         let is_done = self.b.get_global(done);
-        self.choose(is_done, |this| this.b.nil(), |this| {
-            let value = compute(this);
-            this.b.set_global(done, Literal::bool(true));
-            this.b.emit(Op::GlobalSet(kept), &[value])
-        });
+        self.choose(
+            is_done,
+            |this| this.b.nil(),
+            |this| {
+                let value = compute(this);
+                this.b.set_global(done, Literal::bool(true));
+                this.b.emit(Op::GlobalSet(kept), &[value])
+            },
+        );
         self.b.get_global(kept)
     }
 
@@ -169,10 +180,14 @@ impl Lowerer<'_> {
     pub(super) fn read_class_variable(&mut self, name: &str) -> Value {
         let (owner, variable) = self.class_variable(name, false);
         let exists = self.b.get_global(variable.is_set);
-        self.choose(exists, |this| this.b.get_global(variable.value), |this| {
-            let (owner, name) = (this.module_value(owner), this.symbol_value(name));
-            this.helper(owner, "__missing_class_variable", &[name])
-        })
+        self.choose(
+            exists,
+            |this| this.b.get_global(variable.value),
+            |this| {
+                let (owner, name) = (this.module_value(owner), this.symbol_value(name));
+                this.helper(owner, "__missing_class_variable", &[name])
+            },
+        )
     }
 
     pub(super) fn write_class_variable(&mut self, name: &str, value: Value) {
@@ -185,12 +200,16 @@ impl Lowerer<'_> {
     pub(super) fn share_class_variables(&mut self) {
         let mut shared = FxHashMap::default();
         for (&(owner, name), own) in &self.class_variables {
-            let inherited = |ancestor: &ir::index::Ancestor| self.class_variables.get(&(ancestor.module, name)).filter(|it| it.assigned);
+            let inherited = |ancestor: &ir::index::Ancestor| {
+                self.class_variables.get(&(ancestor.module, name)).filter(|it| it.assigned)
+            };
             if let Some(highest) = self.program.index.ancestors(owner).iter().rev().find_map(inherited) {
                 shared.extend([(own.value, highest.value), (own.is_set, highest.is_set)]);
             }
         }
-        for inst in self.program.code.values_mut().filter(|code| !code.from_prelude).flat_map(|code| code.func.insts_mut()) {
+        for inst in
+            self.program.code.values_mut().filter(|code| !code.from_prelude).flat_map(|code| code.func.insts_mut())
+        {
             if let Op::GlobalGet(global) | Op::GlobalSet(global) = &mut inst.op {
                 *global = shared.get(global).copied().unwrap_or(*global);
             }

@@ -15,7 +15,11 @@ use std::rc::Rc;
 /// Something that a jump may have to leave.
 #[derive(Clone)]
 pub enum Unwind {
-    Loop { header: BlockId, start: BlockId, exit: BlockId },
+    Loop {
+        header: BlockId,
+        start: BlockId,
+        exit: BlockId,
+    },
     /// With the handler outside it.
     Ensure(Rc<Node>, Option<Edge>),
     /// An exception is being handled; `$!` goes back to this value.
@@ -85,7 +89,9 @@ impl Lowerer<'_> {
 
     pub(super) fn retry(&mut self, node: &Node) -> Value {
         let mut entries = self.frame.unwinding.iter().enumerate().rev();
-        match entries.find_map(|(depth, entry)| if let Unwind::Retry(start) = entry { Some((depth, *start)) } else { None }) {
+        match entries
+            .find_map(|(depth, entry)| if let Unwind::Retry(start) = entry { Some((depth, *start)) } else { None })
+        {
             Some((depth, start)) => self.leave(depth, start, &[]),
             None => self.error(node, "`retry` is outside any `rescue`"),
         }
@@ -158,7 +164,13 @@ impl Lowerer<'_> {
     }
 
     /// Fills in the handler that takes the escape's value to `target`, and throws anything else on.
-    pub(super) fn land_escape(&mut self, escape: Escape, token: Value, (landing, thrown): (BlockId, Value), target: BlockId) {
+    pub(super) fn land_escape(
+        &mut self,
+        escape: Escape,
+        token: Value,
+        (landing, thrown): (BlockId, Value),
+        target: BlockId,
+    ) {
         self.b.enter(landing);
         let is_ours = self.b.primitive(Primitive::Same, &[thrown, token]);
         let passing = self.b.guard(is_ours);
@@ -202,7 +214,8 @@ impl Lowerer<'_> {
         let Some(cleanup) = ensure.ensure.as_deref() else { return self.optional(ensure.body.as_deref()) };
         let previous = self.current_error();
         let entry = Unwind::Ensure(Rc::new(cleanup.clone()), self.b.handler.clone());
-        let (value, (landing, thrown)) = self.within(entry, |this| this.protected(|this| this.optional(ensure.body.as_deref())));
+        let (value, (landing, thrown)) =
+            self.within(entry, |this| this.protected(|this| this.optional(ensure.body.as_deref())));
         self.expr(cleanup);
         let finished = self.outcome(value);
         self.b.enter(landing);
@@ -233,7 +246,9 @@ impl Lowerer<'_> {
 
         self.b.enter(landing);
         let mut error = self.only_exceptions(thrown, |_| {});
-        for clause in rescue.rescue_bodies.iter().filter_map(|node| if let Node::RescueBody(it) = node { Some(it) } else { None }) {
+        for clause in
+            rescue.rescue_bodies.iter().filter_map(|node| if let Node::RescueBody(it) = node { Some(it) } else { None })
+        {
             let matched = self.at(&clause.keyword_l, |this| this.rescue_tests(clause.exc_list.as_deref(), &mut error));
             let next = self.b.current;
             let caught = self.rejoin(&matched);

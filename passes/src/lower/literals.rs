@@ -49,7 +49,9 @@ impl Lowerer<'_> {
             Node::Irange(it) => self.range(it.left.as_deref(), it.right.as_deref(), false),
             Node::Erange(it) => self.range(it.left.as_deref(), it.right.as_deref(), true),
             Node::File(_) => self.b.literal(Literal::utf8(&self.sources[self.unit.file].name)),
-            Node::Line(_) => self.b.integer(self.sources[self.unit.file].line(self.span(node.expression()).start) as usize),
+            Node::Line(_) => {
+                self.b.integer(self.sources[self.unit.file].line(self.span(node.expression()).start) as usize)
+            }
             Node::Encoding(_) => {
                 let text = self.string(&[]);
                 self.helper(text, "encoding", &[])
@@ -71,7 +73,9 @@ impl Lowerer<'_> {
         let text = written.replace('_', "").to_lowercase();
         let sign = if text.starts_with('-') { "-" } else { "" };
         let unsigned = text.trim_start_matches(['-', '+']);
-        let prefixed = [("0x", 16), ("0b", 2), ("0o", 8), ("0d", 10)].iter().find_map(|&(prefix, base)| Some((unsigned.strip_prefix(prefix)?, base)));
+        let prefixed = [("0x", 16), ("0b", 2), ("0o", 8), ("0d", 10)]
+            .iter()
+            .find_map(|&(prefix, base)| Some((unsigned.strip_prefix(prefix)?, base)));
         let (digits, base) = prefixed.unwrap_or((unsigned, if unsigned.starts_with('0') { 8 } else { 10 }));
         self.digits(&format!("{sign}{digits}"), base)
     }
@@ -117,7 +121,9 @@ impl Lowerer<'_> {
 
     fn text(&mut self, bytes: Vec<u8>) -> Rc<Text> {
         let as_text = std::str::from_utf8(&bytes).ok();
-        if let Some(text) = as_text.filter(|text| !self.unit.is_prelude && text.len() <= LONGEST_NAME && !text.contains(' ')) {
+        if let Some(text) =
+            as_text.filter(|text| !self.unit.is_prelude && text.len() <= LONGEST_NAME && !text.contains(' '))
+        {
             let name = self.name(text);
             self.spelled.insert(name);
         }
@@ -128,7 +134,8 @@ impl Lowerer<'_> {
     fn string(&mut self, parts: &[Node]) -> Value {
         let mut pieces = Vec::new();
         flatten(parts, &mut pieces);
-        let leading = if let Some(Piece::Fixed(bytes)) = pieces.first_mut() { Some(std::mem::take(bytes)) } else { None };
+        let leading =
+            if let Some(Piece::Fixed(bytes)) = pieces.first_mut() { Some(std::mem::take(bytes)) } else { None };
         let rest = pieces.split_off(usize::from(leading.is_some()));
         let leading = self.text(leading.unwrap_or_default());
         if rest.is_empty() && self.unit.frozen_strings {
@@ -156,7 +163,11 @@ impl Lowerer<'_> {
     }
 
     fn regexp(&mut self, regexp: &nodes::Regexp) -> Value {
-        let letters = if let Some(Node::RegOpt(it)) = regexp.options.as_deref() { it.options.as_deref().unwrap_or("") } else { "" };
+        let letters = if let Some(Node::RegOpt(it)) = regexp.options.as_deref() {
+            it.options.as_deref().unwrap_or("")
+        } else {
+            ""
+        };
         if letters.contains(['e', 's']) {
             return self.refuse("a Regexp in EUC-JP or Windows-31J", Some("use UTF-8"));
         }

@@ -39,7 +39,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn find_local(&self, name: &str, offset: usize) -> Option<Var> {
-        self.visible_frames().find_map(|frame| frame.locals.get(name).filter(|local| local.from <= offset)).map(|local| local.var)
+        self.visible_frames()
+            .find_map(|frame| frame.locals.get(name).filter(|local| local.from <= offset))
+            .map(|local| local.var)
     }
 
     pub(super) fn declare(&mut self, name: &str, from: usize) -> Var {
@@ -136,9 +138,13 @@ pub fn named_groups(node: &Node) -> Vec<String> {
     let text = |part: &Node| if let Node::Str(text) = part { Some(text.value.to_string_lossy()) } else { None };
     let source: String = regexp.parts.iter().map(text).collect::<Option<_>>().unwrap_or_default();
     let unescaped = source.replace("\\\\", "").replace("\\(", "");
-    let names = unescaped.split("(?").skip(1).filter_map(|rest| Some(rest.strip_prefix(['<', '\''])?.split_once(['>', '\''])?.0));
+    let names = unescaped
+        .split("(?")
+        .skip(1)
+        .filter_map(|rest| Some(rest.strip_prefix(['<', '\''])?.split_once(['>', '\''])?.0));
     let is_local = |name: &&str| {
-        name.starts_with(|first: char| first == '_' || first.is_lowercase()) && name.chars().all(|c| c == '_' || c.is_alphanumeric())
+        name.starts_with(|first: char| first == '_' || first.is_lowercase())
+            && name.chars().all(|c| c == '_' || c.is_alphanumeric())
     };
     names.filter(is_local).map(String::from).collect()
 }

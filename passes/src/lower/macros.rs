@@ -20,11 +20,14 @@ impl Lowerer<'_> {
         let (written, args) = (send.method_name.as_str(), &send.args[..]);
         let module = match send.recv.as_deref() {
             None => self.frame.known_self?,
-            Some(receiver) if matches!(written, "include" | "prepend" | "extend" | "alias_method") => self.static_module(receiver)?,
+            Some(receiver) if matches!(written, "include" | "prepend" | "extend" | "alias_method") => {
+                self.static_module(receiver)?
+            }
             Some(_) => return None,
         };
         let index = &self.program.index;
-        let own = self.program.names.find(written).and_then(|name| index.latest_definition(index.singleton(module), name));
+        let own =
+            self.program.names.find(written).and_then(|name| index.latest_definition(index.singleton(module), name));
         if block.is_some() || own.is_some_and(|def| !index.definitions[def].from_prelude) {
             return None;
         }
@@ -37,8 +40,12 @@ impl Lowerer<'_> {
             _ if module == ModuleId::MAIN => None,
             "prepend" => self.mixin_macro(owner, args, "prepended"),
             "protected" => self.visibility_macro(owner, args, Visibility::Protected),
-            "public_class_method" => self.for_each_name(args, |this, name| this.set_class_visibility(owner, name, Visibility::Public)),
-            "private_class_method" => self.for_each_name(args, |this, name| this.set_class_visibility(owner, name, Visibility::Private)),
+            "public_class_method" => {
+                self.for_each_name(args, |this, name| this.set_class_visibility(owner, name, Visibility::Public))
+            }
+            "private_class_method" => {
+                self.for_each_name(args, |this, name| this.set_class_visibility(owner, name, Visibility::Private))
+            }
             "module_function" if args.is_empty() => {
                 self.frame.scope.module_function = true;
                 Some(self.b.nil())
@@ -68,7 +75,8 @@ impl Lowerer<'_> {
     }
 
     fn mixin_macro(&mut self, receiver: ModuleId, args: &[Node], hook: &str) -> Option<Value> {
-        let as_module = |arg| self.static_module(arg).filter(|&module| self.program.index[module].kind == ModuleKind::Module);
+        let as_module =
+            |arg| self.static_module(arg).filter(|&module| self.program.index[module].kind == ModuleKind::Module);
         let modules: Vec<ModuleId> = args.iter().map(as_module).collect::<Option<_>>().filter(|_| !args.is_empty())?;
         modules.into_iter().rev().for_each(|module| self.mix_in(receiver, module, hook));
         Some(self.module_value(receiver))
@@ -108,7 +116,8 @@ impl Lowerer<'_> {
             "attr_accessor" => &["", "="],
             _ => return None,
         };
-        let attributes: Vec<String> = self.literal_names(&send.args)?.into_iter().map(|name| self.program.names[name].into()).collect();
+        let attributes: Vec<String> =
+            self.literal_names(&send.args)?.into_iter().map(|name| self.program.names[name].into()).collect();
         if !attributes.iter().all(|name| name.chars().all(|c| c == '_' || c.is_alphanumeric())) {
             return None;
         }

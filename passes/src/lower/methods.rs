@@ -8,10 +8,18 @@ use ir::program::CodeKind;
 use ir::{FuncId, Literal, Member, ModuleId, Name, Op, Value};
 use lib_ruby_parser::{Loc, Node};
 
-const ALWAYS_PRIVATE: &[&str] = &["initialize", "initialize_copy", "initialize_dup", "initialize_clone", "respond_to_missing?"];
+const ALWAYS_PRIVATE: &[&str] =
+    &["initialize", "initialize_copy", "initialize_dup", "initialize_clone", "respond_to_missing?"];
 
 impl Lowerer<'_> {
-    pub(super) fn def(&mut self, node: &Node, object: Option<&Node>, written: &str, params: Option<&Node>, body: Option<&Node>) -> Value {
+    pub(super) fn def(
+        &mut self,
+        node: &Node,
+        object: Option<&Node>,
+        written: &str,
+        params: Option<&Node>,
+        body: Option<&Node>,
+    ) -> Value {
         let owner = match object {
             Some(object) => self.static_module(object).and_then(|module| self.program.index[module].singleton),
             None => self.frame.scope.definee,
@@ -21,10 +29,12 @@ impl Lowerer<'_> {
             return self.refuse("defining a method on one object", Some("define it in a class or module"));
         };
         let name = self.name(written);
-        let func = self.method_function(owner, name, Some(node.expression()), |this| this.parameters_and_body(params, body));
+        let func =
+            self.method_function(owner, name, Some(node.expression()), |this| this.parameters_and_body(params, body));
         let scope = &self.frame.scope;
         let is_module_function = scope.module_function && object.is_none();
-        let is_private = ALWAYS_PRIVATE.contains(&written) && self.program.index.attached(owner) == owner || is_module_function;
+        let is_private =
+            ALWAYS_PRIVATE.contains(&written) && self.program.index.attached(owner) == owner || is_module_function;
         let visibility = match object {
             _ if is_private => Visibility::Private,
             Some(_) => Visibility::Public,
@@ -37,7 +47,13 @@ impl Lowerer<'_> {
         self.b.literal(Literal::symbol(name))
     }
 
-    fn method_function(&mut self, owner: ModuleId, name: Name, loc: Option<&Loc>, lower: impl FnOnce(&mut Self) -> Value) -> FuncId {
+    fn method_function(
+        &mut self,
+        owner: ModuleId,
+        name: Name,
+        loc: Option<&Loc>,
+        lower: impl FnOnce(&mut Self) -> Value,
+    ) -> FuncId {
         let (index, written) = (&self.program.index, &self.program.names[name]);
         let attached = index.attached(owner);
         let label = match &index[attached].name {
@@ -82,7 +98,12 @@ impl Lowerer<'_> {
     fn announce(&mut self, owner: ModuleId, name: Name, event: &str) {
         let receiver = self.program.index.attached(owner);
         let name = self.b.literal(Literal::symbol(name));
-        self.hook(receiver, &format!("{}method_{event}", if receiver == owner { "" } else { "singleton_" }), &[name], receiver);
+        self.hook(
+            receiver,
+            &format!("{}method_{event}", if receiver == owner { "" } else { "singleton_" }),
+            &[name],
+            receiver,
+        );
     }
 
     /// Defines the reader or writer of a field.
@@ -90,7 +111,8 @@ impl Lowerer<'_> {
         let (name, site) = (self.name(written), self.b.site);
         let func = self.method_function(owner, name, None, |this| {
             // An accessor has no frame in a backtrace.
-            this.program.sites[this.b.func.site] = ir::source::SiteData { label: this.name(""), ..this.program.sites[site] };
+            this.program.sites[this.b.func.site] =
+                ir::source::SiteData { label: this.name(""), ..this.program.sites[site] };
             let object = this.self_value();
             if !written.ends_with('=') {
                 return this.b.emit(Op::Get(field), &[object]);
@@ -106,7 +128,8 @@ impl Lowerer<'_> {
     /// The definition that `name` has in the module at this point, or else code that stops the program.
     fn existing(&mut self, module: ModuleId, name: Name) -> Option<Definition> {
         let index = &self.program.index;
-        let in_object = || index.latest_definition(ModuleId::OBJECT, name).filter(|_| index[module].kind == ModuleKind::Module);
+        let in_object =
+            || index.latest_definition(ModuleId::OBJECT, name).filter(|_| index[module].kind == ModuleKind::Module);
         let found = index.latest_definition(module, name).or_else(in_object).map(|def| index.definitions[def].clone());
         let is_uncertain = |found: &Definition| {
             let all = &index[found.owner].methods[&name].all;
@@ -129,7 +152,9 @@ impl Lowerer<'_> {
         }
         let body = match original.body {
             // A builtin goes by its alias in backtraces and `__method__`, and has no `super` to keep.
-            MethodBody::Function { func, home, .. } if self.unit.is_prelude => MethodBody::Function { func, home, name: new },
+            MethodBody::Function { func, home, .. } if self.unit.is_prelude => {
+                MethodBody::Function { func, home, name: new }
+            }
             body => body,
         };
         self.define(owner, new, body, original.visibility);
@@ -138,7 +163,12 @@ impl Lowerer<'_> {
 
     pub(super) fn set_visibility(&mut self, owner: ModuleId, name: Name, visibility: Visibility) {
         if let Some(original) = self.existing(owner, name) {
-            self.define(owner, name, if original.owner == owner { original.body } else { MethodBody::Inherited }, visibility);
+            self.define(
+                owner,
+                name,
+                if original.owner == owner { original.body } else { MethodBody::Inherited },
+                visibility,
+            );
         }
     }
 

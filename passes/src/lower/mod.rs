@@ -205,7 +205,9 @@ impl Lowerer<'_> {
                 self.send(pattern, "=~", &[line])
             }
 
-            Node::Class(class) => self.module_statement(node, &class.name, Some(class.superclass.as_deref()), class.body.as_deref()),
+            Node::Class(class) => {
+                self.module_statement(node, &class.name, Some(class.superclass.as_deref()), class.body.as_deref())
+            }
             Node::Module(module) => self.module_statement(node, &module.name, None, module.body.as_deref()),
             Node::SClass(class) => self.singleton_class(node, &class.expr, class.body.as_deref()),
             Node::Def(def) => self.def(node, None, &def.name, def.args.as_deref(), def.body.as_deref()),
@@ -217,7 +219,11 @@ impl Lowerer<'_> {
     }
 
     fn span(&self, loc: &Loc) -> Span {
-        Span { file: self.unit.file, start: self.unit.offsets.original(loc.begin), end: self.unit.offsets.original(loc.end) }
+        Span {
+            file: self.unit.file,
+            start: self.unit.offsets.original(loc.begin),
+            end: self.unit.offsets.original(loc.end),
+        }
     }
 
     /// Gives what `lower` emits this place in the source.
@@ -279,7 +285,12 @@ impl Lowerer<'_> {
     }
 
     /// The value of `if condition then .. else .. end`.
-    fn choose(&mut self, condition: Value, then: impl FnOnce(&mut Self) -> Value, otherwise: impl FnOnce(&mut Self) -> Value) -> Value {
+    fn choose(
+        &mut self,
+        condition: Value,
+        then: impl FnOnce(&mut Self) -> Value,
+        otherwise: impl FnOnce(&mut Self) -> Value,
+    ) -> Value {
         let outcomes = self.branch(condition);
         self.either(outcomes, |this, _| then(this), |this, _| otherwise(this))
     }

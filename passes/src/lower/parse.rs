@@ -82,7 +82,11 @@ fn patch(text: &mut Vec<u8>, offsets: &mut Offsets, error: &Diagnostic, result: 
     if !is_logical || !before[end..].contains(&b'\n') {
         return false;
     }
-    while let Some(comment) = result.comments.iter().find(|comment| (comment.location.begin..comment.location.end).contains(&(end.max(1) - 1))) {
+    while let Some(comment) = result
+        .comments
+        .iter()
+        .find(|comment| (comment.location.begin..comment.location.end).contains(&(end.max(1) - 1)))
+    {
         end = before[..comment.location.begin].trim_ascii_end().len();
         if end == 0 {
             return false;

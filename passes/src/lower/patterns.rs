@@ -21,7 +21,9 @@ impl Lowerer<'_> {
         let is_only_chance = case.in_bodies.len() == 1 && case.else_body.is_none();
         let mut undisturbed = true;
         let mut results = Vec::new();
-        for clause in case.in_bodies.iter().filter_map(|node| if let Node::InPattern(it) = node { Some(it) } else { None }) {
+        for clause in
+            case.in_bodies.iter().filter_map(|node| if let Node::InPattern(it) = node { Some(it) } else { None })
+        {
             let next = self.b.block();
             let mismatch = if is_only_chance { Mismatch::Raise(subject) } else { Mismatch::Jump(next) };
             let assignments = self.frame.assignment_count;
@@ -135,7 +137,8 @@ impl Lowerer<'_> {
 
     fn array_pattern(&mut self, elements: &[Node], has_tail: bool, value: Value, mismatch: Mismatch) {
         let rest = elements.iter().position(|element| matches!(element, Node::MatchRest(_)));
-        let list = self.elements(value, elements.len() - usize::from(rest.is_some()), has_tail || rest.is_some(), mismatch);
+        let list =
+            self.elements(value, elements.len() - usize::from(rest.is_some()), has_tail || rest.is_some(), mismatch);
         for (position, element) in elements.iter().enumerate() {
             if !matches!(element, Node::MatchRest(it) if it.name.is_none()) {
                 let item = self.list_element(list, position, rest, elements.len());

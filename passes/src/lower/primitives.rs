@@ -73,7 +73,9 @@ impl Lowerer<'_> {
                 self.b.emit(op, &args)
             }
             // A prelude that is being worked on may be ahead of the compiler's runtime.
-            None if self.frame.kind != ir::program::CodeKind::Body => self.refuse(&format!("the primitive `{name}`"), None),
+            None if self.frame.kind != ir::program::CodeKind::Body => {
+                self.refuse(&format!("the primitive `{name}`"), None)
+            }
             _ => self.error(node, format!("there is no primitive `{name}` with {} arguments", args.len())),
         }
     }

@@ -13,7 +13,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 impl Lowerer<'_> {
     pub(super) fn record(&mut self, base: ModuleId, args: &[Node], name: Option<&str>) -> Option<ModuleId> {
         let (members, keyword_init) = match args {
-            [members @ .., Node::Kwargs(options)] if base == ModuleId::STRUCT => (members, keyword_init(&options.pairs)?),
+            [members @ .., Node::Kwargs(options)] if base == ModuleId::STRUCT => {
+                (members, keyword_init(&options.pairs)?)
+            }
             _ => (args, None),
         };
         if matches!(members.first(), Some(Node::Str(_))) && base == ModuleId::STRUCT {
@@ -55,10 +57,13 @@ fn keyword_init(options: &[Node]) -> Option<Option<bool>> {
 }
 
 fn template(base: ModuleId, count: usize, keyword_init: Option<bool>) -> String {
-    let each = |pattern: &str, separator: &str| (0..count).map(|n| pattern.replace('#', &n.to_string())).collect::<Vec<_>>().join(separator);
+    let each = |pattern: &str, separator: &str| {
+        (0..count).map(|n| pattern.replace('#', &n.to_string())).collect::<Vec<_>>().join(separator)
+    };
     let stores = each("@member# = member#", "; ");
     let positional = each("given# = (omitted# = true; nil), ", "");
-    let too_many = "raise ArgumentError, 'struct size differs' if Primitive.fixnum_lt(0, Primitive.array_length(extra))";
+    let too_many =
+        "raise ArgumentError, 'struct size differs' if Primitive.fixnum_lt(0, Primitive.array_length(extra))";
     let construction = match keyword_init {
         _ if base == ModuleId::DATA => format!(
             "def initialize({}) = ({stores}; Primitive.freeze(self))

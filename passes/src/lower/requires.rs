@@ -54,7 +54,14 @@ struct Loaded {
 impl<'a> Loader<'a> {
     pub fn new(request: &'a Request, files: &'a mut dyn Files) -> Loader<'a> {
         let load_path = request.load_path.clone();
-        Loader { request, files, load_path, loaded: FxHashMap::default(), requires: DiGraphMap::new(), mentions_protected: false }
+        Loader {
+            request,
+            files,
+            load_path,
+            loaded: FxHashMap::default(),
+            requires: DiGraphMap::new(),
+            mentions_protected: false,
+        }
     }
 }
 
@@ -79,7 +86,10 @@ impl Lowerer<'_> {
         let file = self.sources.push(SourceFile::new(request.name.clone(), request.text.clone(), false));
         self.unit.file = file;
         request.requires.iter().for_each(|feature| _ = self.require_feature(false, feature));
-        let path = request.path.as_deref().map(|path| self.loader.files.read(path).map_or_else(|| path.into(), |(canonical, _)| canonical));
+        let path = request
+            .path
+            .as_deref()
+            .map(|path| self.loader.files.read(path).map_or_else(|| path.into(), |(canonical, _)| canonical));
         let body = self.file_function(Unit { file, path, ..Unit::default() }, "<main>", Scope::top_level());
         self.run_file(body)
     }
@@ -121,7 +131,11 @@ impl Lowerer<'_> {
     /// Indexes generated Ruby as the prelude's code in the body of the module.
     pub(super) fn generated_body(&mut self, module: ModuleId, text: String, placeholders: FxHashMap<String, Name>) {
         let file = self.sources.push(SourceFile::new("(generated)".into(), text.into(), true));
-        self.file_function(Unit { file, is_prelude: true, placeholders, ..Unit::default() }, "", Scope::top_level().inside(module));
+        self.file_function(
+            Unit { file, is_prelude: true, placeholders, ..Unit::default() },
+            "",
+            Scope::top_level().inside(module),
+        );
     }
 
     /// Indexes a file of the prelude, which has nothing to run. Gives whether it is new.
@@ -132,7 +146,11 @@ impl Lowerer<'_> {
         let text = self.loader.files.prelude(path.to_str()?)?;
         let file = self.sources.push(SourceFile::new(format!("prelude/{}", path.display()), text, true));
         self.loader.loaded.insert(path.into(), Loaded { file, deferred: None });
-        self.file_function(Unit { file, path: Some(path.into()), is_prelude: true, ..Unit::default() }, "", Scope::top_level());
+        self.file_function(
+            Unit { file, path: Some(path.into()), is_prelude: true, ..Unit::default() },
+            "",
+            Scope::top_level(),
+        );
         Some(true)
     }
 
@@ -159,15 +177,22 @@ impl Lowerer<'_> {
             _ if is_path => vec![PathBuf::new()],
             _ => self.loader.load_path.clone(),
         };
-        let locate = |folder: &PathBuf| normalised(&std::path::absolute(folder.join(format!("{stem}.rb"))).unwrap_or_default());
-        if let Some((shown, (path, text))) = folders.iter().map(locate).find_map(|shown| Some((shown.clone(), self.loader.files.read(&shown)?))) {
+        let locate =
+            |folder: &PathBuf| normalised(&std::path::absolute(folder.join(format!("{stem}.rb"))).unwrap_or_default());
+        if let Some((shown, (path, text))) =
+            folders.iter().map(locate).find_map(|shown| Some((shown.clone(), self.loader.files.read(&shown)?)))
+        {
             return self.require_file(&shown, path, text);
         }
         if relative {
             let path = normalised(&folders[0].join(feature));
             return self.load_error("cannot load such file", Some(&path.to_string_lossy()));
         }
-        let is_new = if BUILT_IN.contains(&stem) { Some(false) } else { self.require_prelude(Path::new(&format!("lib/{stem}.rb"))).filter(|_| !is_path) };
+        let is_new = if BUILT_IN.contains(&stem) {
+            Some(false)
+        } else {
+            self.require_prelude(Path::new(&format!("lib/{stem}.rb"))).filter(|_| !is_path)
+        };
         match is_new {
             Some(is_new) => self.b.literal(Literal::bool(is_new)),
             None if ir::cruby::has_library(stem) => self.refuse(&format!("the library `{stem}`"), None),
@@ -176,20 +201,27 @@ impl Lowerer<'_> {
     }
 
     fn load_error(&mut self, message: &str, feature: Option<&str>) -> Value {
-        let args = [Literal::utf8(message), feature.map_or(Literal::NIL, Literal::utf8)].map(|literal| self.b.literal(literal));
+        let args = [Literal::utf8(message), feature.map_or(Literal::NIL, Literal::utf8)]
+            .map(|literal| self.b.literal(literal));
         self.kernel_helper("__load_error", &args)
     }
 
     fn require_file(&mut self, shown: &Path, path: PathBuf, text: Vec<u8>) -> Value {
         let requirer = self.unit.file;
         let loaded = match self.loader.loaded.get(&path).copied() {
-            Some(loaded) if has_path_connecting(&self.loader.requires, loaded.file, requirer, None) && self.direct => None,
+            Some(loaded) if has_path_connecting(&self.loader.requires, loaded.file, requirer, None) && self.direct => {
+                None
+            }
             Some(loaded) => loaded.deferred,
             None => {
                 let file = self.sources.push(SourceFile::new(shown.to_string_lossy().into(), text, false));
                 self.loader.requires.add_edge(requirer, file, ());
                 self.loader.loaded.insert(path.clone(), Loaded { file, deferred: None });
-                let body = self.file_function(Unit { file, path: Some(path.clone()), ..Unit::default() }, "<top (required)>", Scope::top_level());
+                let body = self.file_function(
+                    Unit { file, path: Some(path.clone()), ..Unit::default() },
+                    "<top (required)>",
+                    Scope::top_level(),
+                );
                 let deferred = Some((body, self.program.hidden_global(Some(Member::False))));
                 self.loader.loaded.insert(path, Loaded { file, deferred: deferred.filter(|_| !self.direct) });
                 deferred
@@ -197,11 +229,15 @@ impl Lowerer<'_> {
         };
         let Some((body, started)) = loaded else { return self.b.literal(Literal::bool(false)) };
         let has_started = self.b.get_global(started);
-        self.choose(has_started, |this| this.b.literal(Literal::bool(false)), |this| {
-            this.b.set_global(started, Literal::bool(true));
-            this.run_file(body);
-            this.b.literal(Literal::bool(true))
-        })
+        self.choose(
+            has_started,
+            |this| this.b.literal(Literal::bool(false)),
+            |this| {
+                this.b.set_global(started, Literal::bool(true));
+                this.run_file(body);
+                this.b.literal(Literal::bool(true))
+            },
+        )
     }
 
     /// Follows `$LOAD_PATH.unshift(folder)` and its kin.
@@ -210,7 +246,8 @@ impl Lowerer<'_> {
         if !matches!(global.name.as_str(), "$:" | "$LOAD_PATH") || !self.direct {
             return None;
         }
-        let folders: Vec<PathBuf> = send.args.iter().map(|arg| self.static_text(arg).map(PathBuf::from)).collect::<Option<_>>()?;
+        let folders: Vec<PathBuf> =
+            send.args.iter().map(|arg| self.static_text(arg).map(PathBuf::from)).collect::<Option<_>>()?;
         let at = match send.method_name.as_str() {
             "unshift" | "prepend" => 0,
             "<<" | "push" | "append" => self.loader.load_path.len(),

@@ -14,7 +14,13 @@ impl Lowerer<'_> {
             Node::False(_) | Node::Nil(_) => Some(false),
             Node::And(it) => Some(self.static_condition(&it.lhs)? && self.static_condition(&it.rhs)?),
             Node::Or(it) => Some(self.static_condition(&it.lhs)? || self.static_condition(&it.rhs)?),
-            Node::Send(send) if self.program.names.find(&send.method_name).is_none_or(|name| !self.user_methods.contains(&name) || !self.reopens_string(name)) => {
+            Node::Send(send)
+                if self
+                    .program
+                    .names
+                    .find(&send.method_name)
+                    .is_none_or(|name| !self.user_methods.contains(&name) || !self.reopens_string(name)) =>
+            {
                 let [other] = &send.args[..] else { return None };
                 let order = self.static_text(send.recv.as_deref()?)?.cmp(&self.static_text(other)?);
                 match send.method_name.as_str() {
@@ -42,8 +48,12 @@ impl Lowerer<'_> {
             Node::Str(text) => text.value.to_string().ok(),
             Node::Dstr(text) => text.parts.iter().map(|part| self.static_text(part)).collect(),
             Node::File(_) => Some(self.sources[self.unit.file].name.clone()),
-            Node::Gvar(global) if matches!(global.name.as_str(), "$0" | "$PROGRAM_NAME") => Some(self.loader.request.name.clone()),
-            Node::Const(it) if it.scope.is_none() => CONSTANTS.iter().find(|(name, _)| *name == it.name).map(|(_, text)| (*text).into()),
+            Node::Gvar(global) if matches!(global.name.as_str(), "$0" | "$PROGRAM_NAME") => {
+                Some(self.loader.request.name.clone())
+            }
+            Node::Const(it) if it.scope.is_none() => {
+                CONSTANTS.iter().find(|(name, _)| *name == it.name).map(|(_, text)| (*text).into())
+            }
             Node::Send(send) => {
                 let is_file = |node: &Node| matches!(node, Node::Const(it) if it.name == "File");
                 let texts = || send.args.iter().map(|arg| self.static_text(arg)).collect::<Option<Vec<String>>>();
@@ -51,8 +61,12 @@ impl Lowerer<'_> {
                     (None, "__dir__") => self.unit.path.as_deref()?.parent()?.to_owned(),
                     (Some(left), "+") => return Some(self.static_text(left)? + &texts()?.concat()),
                     (Some(file), "join") if is_file(file) => return Some(texts()?.join("/")),
-                    (Some(file), "dirname") if is_file(file) => Path::new(".").join(&texts()?.first()?).parent()?.to_owned(),
-                    (Some(file), "expand_path") if is_file(file) => normalised(&std::path::absolute(texts()?.iter().rev().collect::<PathBuf>()).ok()?),
+                    (Some(file), "dirname") if is_file(file) => {
+                        Path::new(".").join(&texts()?.first()?).parent()?.to_owned()
+                    }
+                    (Some(file), "expand_path") if is_file(file) => {
+                        normalised(&std::path::absolute(texts()?.iter().rev().collect::<PathBuf>()).ok()?)
+                    }
                     _ => return None,
                 };
                 path.into_os_string().into_string().ok()

@@ -32,7 +32,8 @@ impl Stress {
     /// Counts one allocation, and gives the collection to run before it.
     pub(super) fn due(&mut self) -> Option<Collection> {
         self.allocations_left = self.allocations_left.saturating_sub(1);
-        let kind = if self.collections.is_multiple_of(MINORS_PER_MAJOR + 1) { Collection::Major } else { Collection::Minor };
+        let kind =
+            if self.collections.is_multiple_of(MINORS_PER_MAJOR + 1) { Collection::Major } else { Collection::Minor };
         (self.allocations_left == 0).then_some(kind)
     }
 

@@ -23,7 +23,7 @@ pub(super) enum Precision {
 /// The value `0.digits` times ten to the `point`. Zeros at the end may be left out.
 #[derive(PartialEq)]
 pub(super) struct Decimal {
-    pub(super) digits: SmallVec<[u8; 24]>,
+    pub(super) digits: SmallVec<u8, 24>,
     pub(super) point: i32,
 }
 

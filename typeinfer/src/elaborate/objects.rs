@@ -47,7 +47,10 @@ impl Elaborator<'_, '_> {
         match member {
             Member::Object(layout) => {
                 let fields = self.shared.layouts.layouts[layout].fields();
-                fields.iter().position(|&(name, _)| name == field).map(|index| Storage::Field(layout, index as u32, fields[index].1))
+                fields
+                    .iter()
+                    .position(|&(name, _)| name == field)
+                    .map(|index| Storage::Field(layout, index as u32, fields[index].1))
             }
             Member::Module(module) => {
                 let node = &self.engine.heap[self.engine.heap.existing(Kind::Statics(module))?];
@@ -68,7 +71,9 @@ impl Elaborator<'_, '_> {
 
     fn store(&mut self, member: Member, object: Value, field: Name, value: Value) -> Option<Value> {
         match self.storage(member, field) {
-            Some(Storage::Field(layout, index, _)) => Some(self.b.typed(Op::Store(layout, index), &[object, value], Type::NIL)),
+            Some(Storage::Field(layout, index, _)) => {
+                Some(self.b.typed(Op::Store(layout, index), &[object, value], Type::NIL))
+            }
             Some(Storage::Global(global, _)) => Some(self.b.typed(Op::GlobalSet(global), &[value], Type::NIL)),
             None => self.refuse(NO_FIELDS),
         }
@@ -84,7 +89,12 @@ impl Elaborator<'_, '_> {
         }
     }
 
-    fn choose(&mut self, condition: Value, then: impl FnOnce(&mut Self) -> Option<Value>, otherwise: impl FnOnce(&mut Self) -> Option<Value>) -> Option<Value> {
+    fn choose(
+        &mut self,
+        condition: Value,
+        then: impl FnOnce(&mut Self) -> Option<Value>,
+        otherwise: impl FnOnce(&mut Self) -> Option<Value>,
+    ) -> Option<Value> {
         match self.type_of(condition) {
             Type::TRUE => return then(self),
             Type::FALSE => return otherwise(self),
@@ -103,23 +113,33 @@ impl Elaborator<'_, '_> {
         use Primitive::*;
         let args = &self.fitted(primitive.signature(), args)?[..];
         match primitive {
-            IsLiteral | IsFrozen | IsInstance | Same if ty != Type::BOOL => Some(self.constant(Literal::bool(ty == Type::TRUE))),
-            IsInstance => self.dispatch(args[1], |this, module, _| if let Member::Module(module) = module { this.is_instance(args[0], module) } else { None }),
+            IsLiteral | IsFrozen | IsInstance | Same if ty != Type::BOOL => {
+                Some(self.constant(Literal::bool(ty == Type::TRUE)))
+            }
+            IsInstance => self.dispatch(args[1], |this, module, _| {
+                if let Member::Module(module) = module { this.is_instance(args[0], module) } else { None }
+            }),
             IsFrozen | Freeze => self.dispatch(args[0], |this, member, object| match member {
-                Member::Object(_) | Member::String => this.declared(Op::Primitive(primitive), primitive.signature(), &[object]),
+                Member::Object(_) | Member::String => {
+                    this.declared(Op::Primitive(primitive), primitive.signature(), &[object])
+                }
                 _ if primitive == Freeze => Some(this.constant(Literal::NIL)),
                 _ => Some(this.constant(Literal::bool(!matches!(member, Member::Module(_))))),
             }),
             Allocate => self.dispatch(args[0], |this, class, _| {
                 let layouts = &this.shared.layouts;
-                let is_of_class = |&layout: &HeapId| Member::Module(this.engine.class_of(Member::Object(layouts.nodes[layout]))) == class;
+                let is_of_class = |&layout: &HeapId| {
+                    Member::Module(this.engine.class_of(Member::Object(layouts.nodes[layout]))) == class
+                };
                 let layout = layouts.types.heap_ids(ty).find(is_of_class)?;
                 let ty = this.types().of(Member::Object(layout));
                 Some(this.b.typed(Op::New(layout), &[], ty))
             }),
             ArrayNew => Some(self.b.typed(Op::Specialised(ArrayNew, self.sole_layout(ty)?), args, ty)),
             Copy => self.dispatch(args[0], |this, member, object| match member {
-                Member::Object(layout) => Some(this.b.typed(Op::Specialised(Copy, layout), &[object], this.type_of(object))),
+                Member::Object(layout) => {
+                    Some(this.b.typed(Op::Specialised(Copy, layout), &[object], this.type_of(object)))
+                }
                 _ => Some(object),
             }),
             ArrayLoad | ArrayStore | ArrayDropFront | ArrayCopy => self.dispatch(args[0], |this, member, array| {
@@ -143,7 +163,8 @@ impl Elaborator<'_, '_> {
     fn is_instance(&mut self, value: Value, module: ModuleId) -> Option<Value> {
         let members = self.shared.layouts.types.members(self.type_of(value));
         if members.iter().all(|&member| self.membership(member, module).iter().all(Vec::is_empty)) {
-            let instances: Vec<Member> = members.iter().copied().filter(|&member| !self.membership(member, module).is_empty()).collect();
+            let instances: Vec<Member> =
+                members.iter().copied().filter(|&member| !self.membership(member, module).is_empty()).collect();
             let instances = self.types().set(instances);
             return Some(self.test(value, instances));
         }
@@ -152,7 +173,11 @@ impl Elaborator<'_, '_> {
 
     /// For each way that the member can have the module as an ancestor, the guards that must hold.
     fn membership(&self, member: Member, module: ModuleId) -> Vec<Vec<GlobalId>> {
-        let inferred = if let Member::Object(layout) = member { Member::Object(self.shared.layouts.nodes[layout]) } else { member };
+        let inferred = if let Member::Object(layout) = member {
+            Member::Object(self.shared.layouts.nodes[layout])
+        } else {
+            member
+        };
         let ancestors = &self.shared.ancestors[self.engine.class_of(inferred)];
         ancestors.iter().filter(|ancestor| ancestor.module == module).map(|ancestor| ancestor.guards.to_vec()).collect()
     }

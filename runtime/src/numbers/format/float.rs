@@ -8,7 +8,7 @@ use crate::numbers::decimal::{Decimal, Precision};
 use crate::numbers::float::decompose;
 use crate::numbers::state::State;
 
-type Body = SmallVec<[u8; 64]>;
+type Body = SmallVec<u8, 64>;
 
 export!(
     fn format_float(formatter: State<Formatter>, out: Str, value: f64) {

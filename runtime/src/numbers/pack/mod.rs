@@ -102,7 +102,7 @@ fn unknown_directive(method: &str, letter: u8, template: &[u8]) -> String {
 }
 
 /// UTF-8 as first defined: surrogates are allowed, and so is any code below 2^31.
-pub(super) fn encode_utf8(code: u32) -> SmallVec<[u8; 6]> {
+pub(super) fn encode_utf8(code: u32) -> SmallVec<u8, 6> {
     let length = utf8_length(code);
     let lead = if length == 1 { 0 } else { !(0xff_u8 >> length) };
     let group = |index: usize| (code >> (6 * (length - 1 - index))) as u8;
