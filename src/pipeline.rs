@@ -89,7 +89,7 @@ impl<'a> Pipeline<'a> {
             report::diagnostics(&errors, &self.sources);
             Failure::Diagnosed
         })?;
-        let inference = self.stages.run("infer", || typeinfer::infer(program, &self.sources));
+        let inference = self.stages.run("infer", || typeinfer::infer(program));
         let diagnostics = self.stages.run("diagnose", || inference.diagnostics());
         self.diagnose(&diagnostics)?;
         Ok(inference)

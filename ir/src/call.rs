@@ -181,6 +181,8 @@ pub struct Signature {
     pub forwards: bool,
     /// Keywords that come with positional arguments are a positional Hash, as for a Struct.
     pub keywords_only_alone: bool,
+    /// `keyword_rest` is `nil`, not an empty Hash, when the call's shape has nothing for it.
+    pub optional_keywords: bool,
     /// As a block, it spreads a lone array over its parameters.
     pub spreads_lone_array: bool,
     /// The parameters, `self` among them, for which a literal argument is kept.

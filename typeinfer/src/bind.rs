@@ -315,7 +315,8 @@ impl Binder<'_> {
             let value = names.iter().position(|&name| name == keyword.name).map(|position| values[position]);
             bound.extend([value.unwrap_or_else(|| self.b.nil()), self.b.literal(Literal::bool(value.is_some()))]);
         }
-        bound.extend(self.signature.keyword_rest.map(|_| self.hash(others.into_iter())));
+        let is_nil = others.is_empty() && self.signature.optional_keywords;
+        bound.extend(self.signature.keyword_rest.map(|_| if is_nil { self.b.nil() } else { self.hash(others.into_iter()) }));
         Some(bound)
     }
 

@@ -40,12 +40,12 @@ mod query;
 mod synthesise;
 
 use engine::Engine;
-use ir::source::{Diagnostic, Sources};
+use ir::source::Diagnostic;
 use ir::{Executable, Program};
 
 pub struct Inference(Engine);
 
-pub fn infer(program: Program, _sources: &Sources) -> Inference {
+pub fn infer(program: Program) -> Inference {
     Inference(Engine::solve(program))
 }
 

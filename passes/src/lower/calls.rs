@@ -124,6 +124,13 @@ impl Lowerer<'_> {
         if send.recv.as_deref().is_some_and(|receiver| self.is_primitive(receiver)) {
             return self.primitive(node, name, &send.args);
         }
+        if let ("raise", [class @ Node::Const(_), message]) = (name, &send.args[..])
+            && self.unit.is_prelude
+        {
+            // One function for each class, where `Kernel#raise` would need several for each receiver.
+            let (class, message) = (self.expr(class), self.expr(message));
+            return self.helper(class, "__raise", &[message]);
+        }
         if let Some(value) = self.special_call(node, send, block) {
             return value;
         }

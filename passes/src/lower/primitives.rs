@@ -49,7 +49,11 @@ impl Lowerer<'_> {
                     None => self.error(node, "the reason must be a string literal"),
                 }
             }
-            ("may_contain?", [_, _]) => self.b.literal(ir::Literal::bool(true)),
+            ("program_name", []) => self.read_global("$0"),
+            ("main?", [object]) => {
+                let args = [self.expr(object), self.module_value(ir::ModuleId::MAIN)];
+                self.b.primitive(Primitive::Same, &args)
+            }
             ("throw", [thrown]) => {
                 let thrown = self.expr(thrown);
                 self.b.exit(Exit::Throw(thrown));
@@ -72,10 +76,6 @@ impl Lowerer<'_> {
                 let args: Vec<Value> = args.iter().map(|arg| self.expr(arg)).collect();
                 self.b.emit(op, &args)
             }
-            // A prelude that is being worked on may be ahead of the compiler's runtime.
-            None if self.frame.kind != ir::program::CodeKind::Body => {
-                self.refuse(&format!("the primitive `{name}`"), None)
-            }
             _ => self.error(node, format!("there is no primitive `{name}` with {} arguments", args.len())),
         }
     }
@@ -85,6 +85,7 @@ impl Lowerer<'_> {
         match name {
             "cold" => self.b.func.cold = true,
             "keywords_only_alone" => self.frame.signature.keywords_only_alone = true,
+            "optional_keywords" => self.frame.signature.optional_keywords = true,
             "silent" => self.program.sites[self.b.func.site].label = self.name(""),
             "container" => self.program.index.modules[self.frame.scope.innermost()].is_container = true,
             "static" => {

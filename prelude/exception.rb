@@ -1,0 +1,162 @@
+# Exceptions, and how they are reported.
+#
+# Every program can raise, and each class that it can raise gets its own copy of what is called here. So the
+# methods on that path are few and short, and leave the work to `Internal::Report`.
+class Exception
+  def self.exception(...) = __send__(:new, ...)
+
+  # What `raise Class, message` means in the prelude.
+  def self.__raise(message)
+    Primitive.cold
+    error = Primitive.allocate(self)
+    error.initialize(message)
+    error.__throw
+  end
+
+  def initialize(message = nil, *)
+    @message = message
+  end
+
+  attr_reader :cause
+
+  def exception(message = (same = true; nil))
+    same || Primitive.same?(message, self) ? self : clone.__with_message(message)
+  end
+
+  def to_s
+    message = @message
+    return message if String === message
+
+    message.nil? ? __class_name.__copy : String(message)
+  end
+
+  def message = to_s.__to_string
+
+  def detailed_message(highlight: false, **)
+    Primitive.optional_keywords
+    Primitive.unsupported("highlighting an error message") if highlight
+    Internal::Report.detail(message.__to_string, __class_name)
+  end
+
+  def full_message(highlight: false, order: :top, **)
+    Primitive.unsupported("highlighting or reversing an error report") if highlight || order == :bottom
+    Internal::Report.with_causes(self)
+  end
+
+  def inspect
+    text = to_s.__to_string
+    return __class_name.__copy if text.empty?
+
+    text.include?("\n") ? "#<#{__class_name}:#{text.inspect}>" : "#<#{__class_name}: #{text}>"
+  end
+
+  def ==(other)
+    return true if Primitive.same?(self, other)
+    return false unless Exception === other && Primitive.same?(Primitive.class_of(self), Primitive.class_of(other))
+
+    message == other.message && backtrace == other.backtrace
+  end
+
+  def backtrace
+    trace = @trace
+    @backtrace ||= trace && Internal::System.items(Primitive.backtrace_text(trace))
+  end
+
+  def set_backtrace(lines)
+    lines = [lines] if String === lines
+    unless lines.nil? || (Array === lines && lines.all?(String))
+      raise TypeError, "backtrace must be an Array of String or an Array of Thread::Backtrace::Location"
+    end
+
+    @trace = nil
+    @backtrace = lines
+  end
+
+  def __with_message(message)
+    @message = message
+    self
+  end
+
+  def __with_cause(cause)
+    raise TypeError, "exception object expected" unless cause.nil? || Exception === cause
+
+    link = cause
+    link = link.cause while link && !Primitive.same?(link, self)
+    raise ArgumentError, "circular causes" if link && !Primitive.same?(cause, self)
+
+    @cause = cause unless link
+    @has_cause = true
+    self
+  end
+
+  def __throw
+    @trace = Primitive.backtrace_capture unless @trace || @backtrace
+    handled = $current_error
+    @cause = handled unless @has_cause || Primitive.same?(handled, self)
+    @has_cause = true
+    $current_error = self
+    Primitive.throw(self)
+  end
+
+  # This error's part of a report, without its causes.
+  def __report
+    Primitive.cold
+    lines = @backtrace
+    trace = @trace
+    trace = lines ? lines.map { |line| "#{line}\0" }.join : trace && Primitive.backtrace_text(trace)
+    Internal::Report.entry(trace || "", detailed_message(highlight: false))
+  end
+end
+
+module Internal
+  # CRuby's text for an uncaught error. It joins strings with primitives, so that it cannot raise.
+  module Report
+    def self.with_causes(error)
+      Primitive.cold
+      text = ""
+      while error
+        Primitive.string_append(text, error.__report)
+        error = error.cause
+      end
+      text
+    end
+
+    # The message, with the class after its first line.
+    def self.detail(message, class_name)
+      Primitive.cold
+      size = Primitive.string_bytesize(message)
+      if Primitive.int_eq(size, 0)
+        return Primitive.string_equal(class_name, "RuntimeError") ? "unhandled exception" : class_name.__copy
+      end
+
+      text = message.__copy
+      return text if Primitive.string_holds_at(class_name, "#", 0)
+
+      stop = Primitive.string_find_bytes(message, "\n", 0)
+      stop = size if Primitive.fixnum_lt(stop, 0)
+      Primitive.string_splice(text, stop, stop, Primitive.string_concat(Primitive.string_concat(" (", class_name), ")"))
+      text
+    end
+
+    # `trace` is a list of lines that each end in a NUL.
+    def self.entry(trace, detail)
+      Primitive.cold
+      stop = Primitive.string_find_bytes(trace, "\0", 0)
+      text = Primitive.fixnum_lt(stop, 0) ? Primitive.program_name : Primitive.string_slice(trace, 0, stop)
+      Primitive.string_append(text, ": ")
+      Primitive.string_append(text, detail)
+      last = Primitive.fixnum_sub(Primitive.string_bytesize(text), 1)
+      Primitive.string_append(text, "\n") unless Primitive.int_eq(Primitive.string_byte(text, last), 10)
+      while Primitive.fixnum_le(0, stop)
+        start = Primitive.fixnum_add(stop, 1)
+        stop = Primitive.string_find_bytes(trace, "\0", start)
+        break if Primitive.fixnum_lt(stop, 0)
+
+        Primitive.string_append(text, "\tfrom ")
+        Primitive.string_append_slice(text, trace, start, stop)
+        Primitive.string_append(text, "\n")
+      end
+      text
+    end
+  end
+end

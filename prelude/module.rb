@@ -1,0 +1,73 @@
+# Classes and modules as values. What changes them is expanded when the program is compiled.
+
+class Module
+  def name = Primitive.module_name(self)
+  def to_s = __name.__copy
+  alias inspect to_s
+
+  def ==(other) = Primitive.same?(self, other)
+  def ===(object) = Primitive.instance?(object, self)
+  def ancestors = Primitive.ancestors(self)
+  def included_modules = ancestors.reject { |ancestor| Class === ancestor || Primitive.same?(ancestor, self) }
+
+  def include?(mod)
+    raise TypeError, "wrong argument type #{mod.__describe} (expected module)" if !(Module === mod) || Class === mod
+
+    !Primitive.same?(self, mod) && __descends_from?(mod)
+  end
+
+  def <=(other)
+    raise TypeError, "compared with non class/module" unless Module === other
+    return true if __descends_from?(other)
+
+    false if other.__descends_from?(self)
+  end
+
+  def <(other) = Primitive.same?(self, other) ? false : self <= other
+  def >=(other) = Module === other ? other <= self : self <= other
+  def >(other) = Primitive.same?(self, other) ? false : self >= other
+
+  def <=>(other)
+    return 0 if Primitive.same?(self, other)
+    return unless Module === other
+    return -1 if __descends_from?(other)
+
+    1 if other.__descends_from?(self)
+  end
+
+  def const_missing(name)
+    Primitive.silent
+    __name_error("uninitialized constant #{"#{__name}::" unless Primitive.same?(self, Object)}#{name}", name)
+  end
+
+  def __name = Primitive.module_name(self) || "#<#{Class === self ? "Class" : "Module"}:#{__address}>"
+  def __descends_from?(other) = ancestors.any? { |ancestor| Primitive.same?(ancestor, other) }
+
+  private
+
+  def included(_base) = nil
+  def extended(_base) = nil
+  def prepended(_base) = nil
+  def const_added(_name) = nil
+  def method_added(_name) = nil
+  def method_removed(_name) = nil
+  def method_undefined(_name) = nil
+end
+
+class Class
+  def allocate = Primitive.allocate(self)
+  def superclass = Primitive.superclass(self)
+
+  def __construct(...)
+    object = allocate
+    object.initialize(...)
+    object
+  end
+  alias new __construct
+
+  def self.new(...) = Primitive.unsupported("`Class.new` with a computed superclass", "name the class with a constant")
+
+  private
+
+  def inherited(_subclass) = nil
+end

@@ -1,0 +1,135 @@
+# What every object can do.
+
+class BasicObject
+  def initialize = nil
+  def ==(other) = Primitive.same?(self, other)
+  def equal?(other) = Primitive.same?(self, other)
+  def !=(other) = self == other ? false : true
+  def ! = self ? false : true
+  def __id__ = Primitive.identity(self)
+
+  def __send__(name, ...)
+    Primitive.silent
+    Primitive.static(:name)
+    Primitive.send(self, ::Symbol === name ? name : name.__to_name, ...)
+  end
+
+  def instance_eval(code = (by_block = true; nil), _file = nil, _line = nil, &block)
+    Primitive.unsupported("`instance_eval` of a string", "pass a block") unless by_block
+    __arity_error(0, "1..3") unless block
+    Primitive.call_with_self(block, self, self)
+  end
+
+  def instance_exec(*arguments, &block) = Primitive.call_with_self(block, self, *arguments)
+
+  private
+
+  def method_missing(name, *)
+    Primitive.silent
+    __no_method(name, $missing_reason || :method)
+  end
+
+  def singleton_method_added(_name) = nil
+  def singleton_method_removed(_name) = nil
+  def singleton_method_undefined(_name) = nil
+end
+
+module Kernel
+  def class = Primitive.class_of(self)
+  def nil? = false
+  def itself = self
+  def object_id = Primitive.identity(self)
+  def hash = Primitive.identity(self)
+  def eql?(other) = Primitive.same?(self, other)
+  def ===(other) = __same_or_equal?(other)
+  def <=>(other) = __same_or_equal?(other) ? 0 : nil
+  def !~(other) = __send__(:=~, other) ? false : true
+  def frozen? = Primitive.frozen?(self)
+  def is_a?(mod) = Primitive.instance?(self, mod.__as_module)
+  alias kind_of? is_a?
+  def instance_of?(mod) = Primitive.same?(Primitive.class_of(self), mod.__as_module)
+  alias send __send__
+
+  def public_send(name, ...)
+    Primitive.static(:name)
+    Primitive.public_send(self, Symbol === name ? name : name.__to_name, ...)
+  end
+
+  def respond_to?(name, include_all = false)
+    Primitive.static(:name)
+    __responds?(Symbol === name ? name : name.__to_name, include_all ? true : false)
+  end
+
+  def freeze
+    Primitive.freeze(self)
+    self
+  end
+
+  def tap
+    yield self
+    self
+  end
+
+  def then = block_given? ? yield(self) : to_enum(:then) { 1 }
+  alias yield_self then
+
+  def dup
+    return self if __immediate?
+
+    copy = __blank_copy
+    copy.initialize_dup(self)
+    copy
+  end
+
+  def clone(freeze: nil)
+    unless freeze.nil? || TrueClass === freeze || FalseClass === freeze
+      raise ArgumentError, "unexpected value for freeze: #{freeze.__class_name}"
+    end
+    raise ArgumentError, "can't unfreeze #{__class_name}" if __immediate? && FalseClass === freeze
+    return self if __immediate?
+
+    copy = __blank_copy
+    freeze.nil? ? copy.initialize_clone(self) : copy.initialize_clone(self, freeze:)
+    Primitive.freeze(copy) if freeze.nil? ? Primitive.frozen?(self) : freeze
+    copy
+  end
+
+  def to_s = __default_to_s
+
+  def inspect
+    names = Primitive.field_names(self)
+    return __default_to_s if names.empty?
+
+    __guard_recursion(:inspect, nil) do |recursive|
+      text = "#<#{__class_name}:#{__address}"
+      next text.__append(" ...>") if recursive
+
+      values = Primitive.field_values(self)
+      names.__each_index do |index|
+        text.__append("#{"," if index > 0} #{Primitive.array_load(names, index)}=")
+        text.__append(Primitive.array_load(values, index).__inspect)
+      end
+      text.__append(">")
+    end
+  end
+
+  def instance_variables = Primitive.field_names(self)
+
+  def __immediate? = Symbol === self || NilClass === self || TrueClass === self || FalseClass === self
+
+  # What `initialize_copy` starts from.
+  def __blank_copy
+    Primitive.unsupported("copying a class or module") if Module === self
+    Array === self ? Primitive.allocate(Primitive.class_of(self)) : Primitive.copy(self)
+  end
+
+  private
+
+  def initialize_copy(_original) = self
+  def initialize_dup(original) = initialize_copy(original)
+  def initialize_clone(original, freeze: nil) = initialize_copy(original) # rubocop:disable Lint/UnusedMethodArgument
+  def respond_to_missing?(_name, _include_all) = false
+end
+
+def self.to_s = "main"
+def self.inspect = "main"

@@ -1,0 +1,166 @@
+# What the prelude asks of any value: implicit conversions, comparison, and text for messages.
+
+class BasicObject
+  def __check_frozen
+    __frozen_error if Primitive.frozen?(self)
+  end
+
+  def __frozen_error
+    Primitive.cold
+    message = "can't modify frozen #{__class_name}: #{__inspect}"
+    Primitive.allocate(::FrozenError).__with_message(message).__with_receiver(self).__throw
+  end
+
+  def __to_int
+    return self if ::Integer === self
+
+    ::Kernel.raise ::TypeError, "no implicit conversion from nil to integer" if ::NilClass === self
+    __no_conversion("Integer") unless Primitive.responds_privately?(self, :to_int)
+    value = __send__(:to_int)
+    ::Integer === value ? value : __converted_wrongly("Integer", "to_int", value)
+  end
+
+  # A fixnum, for a position or a count.
+  def __to_index = __to_c_long
+
+  def __to_str
+    return self if ::String === self
+
+    __no_conversion("String") unless Primitive.responds_privately?(self, :to_str)
+    value = __send__(:to_str)
+    ::String === value ? value : __converted_wrongly("String", "to_str", value)
+  end
+
+  def __to_ary
+    return self if ::Array === self
+
+    __no_conversion("Array") unless Primitive.responds_privately?(self, :to_ary)
+    value = __send__(:to_ary)
+    ::Array === value ? value : __converted_wrongly("Array", "to_ary", value)
+  end
+
+  def __try_ary
+    return self if ::Array === self
+    return unless Primitive.responds_privately?(self, :to_ary)
+
+    value = __send__(:to_ary)
+    ::Array === value || ::NilClass === value ? value : __converted_wrongly("Array", "to_ary", value)
+  end
+
+  def __to_hash
+    return self if ::Hash === self
+
+    __no_conversion("Hash") unless Primitive.responds_privately?(self, :to_hash)
+    value = __send__(:to_hash)
+    ::Hash === value ? value : __converted_wrongly("Hash", "to_hash", value)
+  end
+
+  # The Symbol for an argument that names a method.
+  def __to_name = ::Symbol === self ? self : ::Internal::Name.text(self).to_sym
+
+  def __as_module = ::Module === self ? self : ::Kernel.raise(::TypeError, "class or module required")
+
+  def __no_conversion(target)
+    Primitive.cold
+    ::Kernel.raise ::TypeError, "no implicit conversion of #{__describe} into #{target}"
+  end
+
+  # The text that interpolation inserts.
+  def __to_string
+    return self if ::String === self
+
+    text = to_s
+    ::String === text ? text : __default_to_s
+  end
+
+  def __inspect = inspect.__to_string
+  def __class_name = Primitive.class_of(self).__name
+  def __default_to_s = "#<#{__class_name}:#{__address}>"
+
+  def __address
+    digits = Primitive.big_text(Primitive.int_and(Primitive.identity(self), 0x3fff_ffff_ffff_ffff), 16)
+    "0x#{Primitive.string_pad(digits, "0", Primitive.fixnum_sub(16, Primitive.string_bytesize(digits)), 0)}"
+  end
+
+  # How a TypeError names this value.
+  def __describe
+    if ::NilClass === self then "nil"
+    elsif ::TrueClass === self then "true"
+    elsif ::FalseClass === self then "false"
+    else __class_name
+    end
+  end
+
+  def __same_or_equal?(other)
+    return Primitive.int_eq(self, other) if ::Integer === self && ::Integer === other
+    return Primitive.float_eq(self, other) if ::Float === self && ::Float === other
+
+    Primitive.same?(self, other) || self == other ? true : false
+  end
+
+  def __eql?(other)
+    return Primitive.int_eq(self, other) if ::Integer === self && ::Integer === other
+
+    Primitive.same?(self, other) || eql?(other) ? true : false
+  end
+
+  def __hash
+    code = hash.__to_int
+    Primitive.fixnum?(code) ? code : Primitive.big_hash(code)
+  end
+
+  # A fixnum with the sign of `self <=> other`, which must be ordered.
+  def __compare(other)
+    order = ::Internal::Order.sign(self <=> other, self, other)
+    Primitive.fixnum?(order) ? order : order <=> 0
+  end
+
+  def __comparison_failed(other)
+    Primitive.cold
+    name = ::Integer === other || ::Float === other || ::Symbol === other ? other.inspect : other.__describe
+    ::Kernel.raise ::ArgumentError, "comparison of #{__class_name} with #{name} failed"
+  end
+
+  def __responds?(name, include_all)
+    Primitive.static(:name)
+    return true if include_all ? Primitive.responds_privately?(self, name) : Primitive.responds?(self, name)
+    return false unless Primitive.responds_privately?(self, :respond_to_missing?)
+
+    respond_to_missing?(name, include_all) ? true : false
+  end
+
+  # Yields whether the walk named `tag` is already inside this object, paired with `other`.
+  def __guard_recursion(tag, other)
+    walks = ::Internal::Walks
+    recursive = walks.enter(Primitive.identity(tag), Primitive.identity(self), Primitive.identity(other))
+    begin
+      yield recursive
+    ensure
+      walks.leave
+    end
+  end
+end
+
+module Internal
+  # The walks in progress, as three identities each.
+  module Walks
+    def self.enter(tag, object, other)
+      walks = $walks ||= Primitive.array_new(24)
+      at = Primitive.array_length(walks)
+      walks.__push(tag).__push(object).__push(other)
+      while Primitive.fixnum_le(0, at = Primitive.fixnum_sub(at, 3))
+        return true if holds?(walks, at, 1, object) && holds?(walks, at, 0, tag) && holds?(walks, at, 2, other)
+      end
+      false
+    end
+
+    def self.holds?(walks, at, offset, identity)
+      Primitive.int_eq(Primitive.array_load(walks, Primitive.fixnum_add(at, offset)), identity)
+    end
+
+    def self.leave
+      walks = $walks
+      Primitive.array_set_length(walks, Primitive.fixnum_sub(Primitive.array_length(walks), 3)) if walks
+    end
+  end
+end
