@@ -32,6 +32,8 @@ impl Program {
 /// A function with what binding and reporting need to know of it.
 pub struct Code {
     pub func: Function,
+    /// For people.
+    pub name: Name,
     pub kind: CodeKind,
     pub signature: Signature,
     /// For a block, the fields of its closure, in the order of the `Closure` instruction's arguments.

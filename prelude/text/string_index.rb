@@ -169,8 +169,9 @@ class String
 
   # Yields the part of `0..size` that the range covers, or gives nil.
   def __range_within(range, size)
-    span = range.__span(size)
-    yield span[0], span[0] + span[1] if span
+    start = range.__start(size)
+    count = range.__count(start, size)
+    yield start, count < size - start ? start + count : size if start >= 0 && start <= size
   end
 
   def __byte_span(from, count)

@@ -316,7 +316,9 @@ impl Binder<'_> {
             bound.extend([value.unwrap_or_else(|| self.b.nil()), self.b.literal(Literal::bool(value.is_some()))]);
         }
         let is_nil = others.is_empty() && self.signature.optional_keywords;
-        bound.extend(self.signature.keyword_rest.map(|_| if is_nil { self.b.nil() } else { self.hash(others.into_iter()) }));
+        bound.extend(
+            self.signature.keyword_rest.map(|_| if is_nil { self.b.nil() } else { self.hash(others.into_iter()) }),
+        );
         Some(bound)
     }
 

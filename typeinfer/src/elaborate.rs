@@ -5,6 +5,7 @@
 
 mod objects;
 
+use crate::callee::Callee;
 use crate::engine::{BodyId, Engine, InstanceId, LiveBlock};
 use crate::layouts::Layouts;
 use cranelift_entity::{PrimaryMap, SecondaryMap};
@@ -157,6 +158,13 @@ impl<'s, 'a> Elaborator<'s, 'a> {
         value
     }
 
+    fn literal(&mut self, literal: &Literal) -> Value {
+        match literal {
+            Literal::String(_) => self.b.typed(Op::Const(literal.clone()), &[], Type::STRING),
+            _ => self.constant(literal.clone()),
+        }
+    }
+
     fn value(&mut self, source: Value) -> Value {
         match self.engine.types.sole(self.inferred(source)) {
             Some(member) if member.is_single_valued() => self.constant(Literal::Single(member)),
@@ -224,8 +232,7 @@ impl<'s, 'a> Elaborator<'s, 'a> {
     /// Emits the instruction, whose result has at most the type. `None` means that it never finishes.
     fn inst(&mut self, inst: &Inst, args: &[Value], ty: Type) -> Option<Value> {
         match inst.op {
-            Op::Const(ref literal @ Literal::String(_)) => Some(self.b.typed(Op::Const(literal.clone()), &[], ty)),
-            Op::Const(ref literal) => Some(self.constant(literal.clone())),
+            Op::Const(ref literal) => Some(self.literal(literal)),
             Op::Call(_) => self.call(inst, args),
             Op::Refine(_) => Some(args[0]),
             Op::Refuse(what, _) => self.refuse(&self.engine.program.names[what]),
@@ -270,6 +277,9 @@ impl<'s, 'a> Elaborator<'s, 'a> {
             links.iter().rev().map(|link| (self.shared.layouts.member(engine, link.receiver), link)).collect();
         self.dispatch(args[RECEIVER], |this, member, receiver| {
             let link = by_member.get(&member)?;
+            if let Callee::Value(literal) = &engine.callees[engine.body(link.instance).callee] {
+                return Some(this.literal(literal));
+            }
             let used = args.iter().enumerate().skip(1).filter(|(operand, _)| !link.unused.contains(operand));
             let args: Vec<Value> = std::iter::once(receiver).chain(used.map(|(_, &arg)| arg)).collect();
             let (callee, ty) =

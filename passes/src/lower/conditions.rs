@@ -4,7 +4,7 @@ use super::Lowerer;
 use super::jumps::Unwind;
 use crate::captures::Start;
 use ir::function::Refinement;
-use ir::{BlockId, Literal, Op, Value, Var};
+use ir::{BlockId, Literal, Op, Primitive, Value, Var};
 use lib_ruby_parser::{Node, nodes};
 
 /// One way that a test can go: a block to go on in, and the tested value as known there.
@@ -150,6 +150,11 @@ impl Lowerer<'_> {
                 });
                 [0, 1].map(|side| self.merge(&[first[side], second[side]]))
             }
+            (Some(class), "===", [subject]) if self.is_prelude_module(class) => {
+                let (class, value, var) = (self.expr(class), self.expr(subject), self.variable_of(subject));
+                let answer = self.b.primitive(Primitive::IsInstance, &[value, class]);
+                self.branch_on_match(answer, class, value, var, false)
+            }
             (Some(pattern), "===", [subject @ Node::Lvar(_)]) => {
                 let (pattern, value, var) = (self.expr(pattern), self.expr(subject), self.variable_of(subject));
                 self.test_match(pattern, value, var, false)
@@ -186,6 +191,22 @@ impl Lowerer<'_> {
         gives_subject: bool,
     ) -> Outcomes {
         let answer = self.send_privately(pattern, "===", &[subject]);
+        self.branch_on_match(answer, pattern, subject, var, gives_subject)
+    }
+
+    /// Whether this is the prelude naming a module, so that `===` on it needs no call.
+    pub(super) fn is_prelude_module(&self, node: &Node) -> bool {
+        self.unit.is_prelude && matches!(node, Node::Const(_)) && self.static_module(node).is_some()
+    }
+
+    fn branch_on_match(
+        &mut self,
+        answer: Value,
+        pattern: Value,
+        subject: Value,
+        var: Option<Var>,
+        gives_subject: bool,
+    ) -> Outcomes {
         let outcomes = self.branch(answer);
         self.refined(outcomes, |this, passed| {
             let narrowed = this.narrow(var, Refinement::Matched(passed), &[subject, pattern]);

@@ -141,6 +141,11 @@ impl Lowerer<'_> {
         let site = self.program.sites.push(SiteData { span, label: shown, caller: None });
         let id = self.program.code.push(Code {
             func: Function::new(Site::HIDDEN),
+            name: if label.is_empty() {
+                self.program.code.get(self.frame.id).map_or(shown, |it| it.name)
+            } else {
+                shown
+            },
             kind,
             signature: Signature::default(),
             captures: Vec::new(),

@@ -57,13 +57,16 @@ impl Lowerer<'_> {
         let (index, written) = (&self.program.index, &self.program.names[name]);
         let attached = index.attached(owner);
         let label = match &index[attached].name {
-            _ if self.unit.is_prelude && ir::names::is_helper(written) => String::new(),
             module if module.is_empty() || attached == ModuleId::MAIN => written.into(),
             module => format!("{module}{}{written}", if attached == owner { '#' } else { '.' }),
         };
+        let is_helper = self.unit.is_prelude && ir::names::is_helper(written);
         let scope = self.frame.scope.defining(self.frame.scope.definee);
         self.timeline.open_method();
         let func = self.indirectly(|this| this.function(CodeKind::Method, label, scope, loc, lower)).func;
+        if is_helper {
+            self.program.sites[self.program.code[func].func.site].label = self.program.names.intern("");
+        }
         self.timeline.close_method(attached, name);
         func
     }

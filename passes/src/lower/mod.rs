@@ -150,6 +150,12 @@ impl Lowerer<'_> {
             Node::KwBegin(begin) => self.statements(&begin.statements),
             Node::Self_(_) => self.self_value(),
             Node::Lvar(local) => self.read_local(&local.name, node),
+            Node::Const(_)
+                if self.unit.is_prelude
+                    && let Some(module) = self.static_module(node) =>
+            {
+                self.module_value(module)
+            }
             Node::Ivar(_) | Node::Gvar(_) | Node::Cvar(_) | Node::Const(_) => {
                 let place = self.place(node);
                 self.read(&place)

@@ -49,6 +49,7 @@ impl Lowerer<'_> {
                     None => self.error(node, "the reason must be a string literal"),
                 }
             }
+            ("may_contain?", [_, _]) => self.b.literal(ir::Literal::bool(true)),
             ("program_name", []) => self.read_global("$0"),
             ("main?", [object]) => {
                 let args = [self.expr(object), self.module_value(ir::ModuleId::MAIN)];
