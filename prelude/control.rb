@@ -4,7 +4,7 @@ module Kernel
   # Runs the block, which is the whole program, and gives the exit status.
   def __run_program(&program)
     Primitive.cold
-    error = Internal::Ending.failure(&program)
+    error = Internal::Ending.failure(program)
     handlers = $exit_handlers
     error = Internal::Ending.run_handlers(handlers, error) if handlers
     error ? Internal::Ending.conclude(error) : 0
@@ -114,8 +114,8 @@ module Internal
 
   module Ending
     # The exception that the block raises, or nil.
-    def self.failure
-      yield
+    def self.failure(block)
+      Primitive.call(block)
       nil
     rescue Exception => e # rubocop:disable Lint/RescueException
       e
@@ -126,7 +126,7 @@ module Internal
       status = nil
       while (handler = handlers.pop)
         $current_error = status || error
-        late = failure(&handler)
+        late = failure(handler)
         next unless late
 
         report(late) unless SystemExit === late

@@ -27,7 +27,7 @@ class Exception
     message = @message
     return message if String === message
 
-    message.nil? ? __class_name.__copy : String(message)
+    NilClass === message ? __class_name.__copy : String(message)
   end
 
   def message = to_s.__to_string

@@ -85,10 +85,14 @@ impl<'a> Pipeline<'a> {
 
     fn infer(&mut self) -> Result<typeinfer::Inference> {
         let loaded = self.stages.run("load", || passes::load(self.request, &mut self.inputs, &mut self.sources));
-        let program = loaded.map_err(|errors| {
+        let mut program = loaded.map_err(|errors| {
             report::diagnostics(&errors, &self.sources);
             Failure::Diagnosed
         })?;
+        if self.settings.verify && self.settings.prelude.is_some() {
+            // Finds the mistakes in methods that this program does not reach.
+            program.code.keys().for_each(|id| program.complete(id));
+        }
         let inference = self.stages.run("infer", || typeinfer::infer(program));
         let diagnostics = self.stages.run("diagnose", || inference.diagnostics());
         self.diagnose(&diagnostics)?;

@@ -37,7 +37,7 @@ impl Executable {
     }
 
     pub fn function_label(&self, id: FuncId) -> &str {
-        &self.names[self.sites[self.functions[id].site].label]
+        &self.names[self.sites[self.functions[id].site].method]
     }
 
     pub fn display_function(&self, id: FuncId) -> impl Display {

@@ -3,7 +3,7 @@
 use crate::call::Signature;
 use crate::index::Index;
 use crate::names::Names;
-use crate::source::Sites;
+use crate::source::{Diagnostic, Sites};
 use crate::{FuncId, Function, GlobalId, Member, Name, Value};
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashSet;
@@ -20,9 +20,25 @@ pub struct Program {
     pub dispatched: FxHashSet<Name>,
     /// The symbols and short strings that the user's code spells: what a computed name might be.
     pub spelled: Vec<Name>,
+    pub completer: Option<Box<dyn Completer>>,
+    /// The mistakes found in the prelude's methods as they are completed.
+    pub errors: Vec<Diagnostic>,
+}
+
+/// Lowers the prelude's methods on demand.
+pub trait Completer {
+    fn complete(&mut self, program: &mut Program, id: FuncId);
 }
 
 impl Program {
+    /// Makes sure that the function has its code and signature. This may add functions and globals.
+    pub fn complete(&mut self, id: FuncId) {
+        if let Some(mut completer) = self.completer.take() {
+            completer.complete(self, id);
+            self.completer = Some(completer);
+        }
+    }
+
     /// Adds a global of the compiler's own.
     pub fn hidden_global(&mut self, initial: Option<Member>) -> GlobalId {
         self.globals.push(Global { name: String::new(), initial })
@@ -32,8 +48,6 @@ impl Program {
 /// A function with what binding and reporting need to know of it.
 pub struct Code {
     pub func: Function,
-    /// For people.
-    pub name: Name,
     pub kind: CodeKind,
     pub signature: Signature,
     /// For a block, the fields of its closure, in the order of the `Closure` instruction's arguments.

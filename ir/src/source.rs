@@ -44,6 +44,8 @@ pub struct SiteData {
     pub span: Option<Span>,
     /// The enclosing code's name in a backtrace; empty to leave it out.
     pub label: Name,
+    /// The enclosing method's name, even if backtraces leave it out.
+    pub method: Name,
     pub caller: Option<Site>,
 }
 

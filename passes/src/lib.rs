@@ -12,6 +12,7 @@ use ir::Program;
 use ir::source::{Diagnostic, Sources};
 use std::path::{Path, PathBuf};
 
+#[derive(Clone)]
 pub struct Request {
     /// `$0` and `__FILE__`.
     pub name: String,

@@ -47,7 +47,7 @@ struct Binder<'a> {
     names: &'a mut Names,
     code: &'a Code,
     signature: &'a Signature,
-    /// The receiver, the block and the hidden arguments.
+    /// The block and the hidden arguments.
     leading: Vec<Value>,
     body: BlockId,
 }
@@ -72,7 +72,12 @@ impl Binder<'_> {
         let passed = |hidden| shape.hidden_operand(hidden).map(|operand| operands[operand]);
         let receiver =
             passed(Hidden::SelfValue).filter(|_| self.code.kind == CodeKind::Method).unwrap_or(operands[RECEIVER]);
-        self.leading = vec![receiver, operands[BLOCK]];
+        // With no phi between them, the search for unset fields can follow the receiver into the body.
+        let formal = self.b.func.blocks[self.body].params.remove(RECEIVER);
+        for block in self.b.func.blocks.values_mut() {
+            block.rewrite_uses(|value| if value == formal { receiver } else { value });
+        }
+        self.leading = vec![operands[BLOCK]];
         for &hidden in &self.signature.hidden {
             let value = passed(hidden).unwrap_or_else(|| match (hidden, home) {
                 _ if as_closure && self.code.kind != CodeKind::Method => {

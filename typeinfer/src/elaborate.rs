@@ -3,6 +3,7 @@
 //! Two instances of one body whose parameters and result have the same layouts are interchangeable: each
 //! is right for every value of those layouts. So they become one function.
 
+mod constants;
 mod objects;
 
 use crate::callee::Callee;
@@ -26,6 +27,7 @@ pub fn program(mut engine: Engine) -> Executable {
     let mut shared = Shared {
         engine: &engine,
         ancestors,
+        constants: Default::default(),
         layouts: Layouts::new(&engine),
         functions: PrimaryMap::new(),
         function_ids: FxHashMap::default(),
@@ -64,6 +66,7 @@ type FunctionName = (BodyId, Vec<(Type, Option<Scalar>)>);
 struct Shared<'a> {
     engine: &'a Engine,
     ancestors: PrimaryMap<ModuleId, std::rc::Rc<[ir::index::Ancestor]>>,
+    constants: constants::Constants,
     layouts: Layouts,
     functions: PrimaryMap<FuncId, Function>,
     function_ids: FxHashMap<FunctionName, FuncId>,
@@ -277,6 +280,9 @@ impl<'s, 'a> Elaborator<'s, 'a> {
             links.iter().rev().map(|link| (self.shared.layouts.member(engine, link.receiver), link)).collect();
         self.dispatch(args[RECEIVER], |this, member, receiver| {
             let link = by_member.get(&member)?;
+            if let Some(member) = this.shared.constants.result(engine, link.instance) {
+                return Some(this.constant(Literal::Single(member)));
+            }
             if let Callee::Value(literal) = &engine.callees[engine.body(link.instance).callee] {
                 return Some(this.literal(literal));
             }

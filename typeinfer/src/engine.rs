@@ -155,6 +155,15 @@ impl Engine {
         }
     }
 
+    /// Has a method of the prelude lowered, if it is not yet.
+    pub fn complete(&mut self, func: FuncId) {
+        let known = self.program.globals.len();
+        self.program.complete(func);
+        for (id, global) in self.program.globals.iter().skip(known) {
+            self.globals[id].ty = self.types.set(global.initial);
+        }
+    }
+
     pub fn body(&self, instance: InstanceId) -> &Rc<Body> {
         &self.bodies[self.instances[instance].body]
     }

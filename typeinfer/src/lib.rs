@@ -52,7 +52,8 @@ pub fn infer(program: Program) -> Inference {
 impl Inference {
     /// What the program can reach that we cannot compile: an error if every run gets there, else a warning.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        diagnose::refusals(&self.0)
+        let errors = &self.0.program.errors;
+        if errors.is_empty() { diagnose::refusals(&self.0) } else { errors.clone() }
     }
 
     /// The calls in the user's code that raise whenever they are reached.

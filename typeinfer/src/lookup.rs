@@ -204,7 +204,9 @@ impl Engine {
                 let MethodBody::Function { func, home, name } = definition.body else {
                     unreachable!("lookup gives functions")
                 };
-                (Callee::Code(func, Some((home, name))), definition.owner, visibility)
+                let owner = definition.owner;
+                self.complete(func);
+                (Callee::Code(func, Some((home, name))), owner, visibility)
             }
             Found::Lacking(module, visibility) => {
                 let attached = self.program.index.attached(module);

@@ -43,7 +43,8 @@ impl Lowerer<'_> {
                         index.constant_owners(Some(&self.frame.scope.nesting), ModuleId::OBJECT, self.unit.is_prelude)
                     }
                 };
-                owners.iter().find_map(|owner| index[owner.module].constants.get(&name))?.module
+                let mut constants = owners.iter().filter_map(|owner| index[owner.module].constants.get(&name));
+                constants.find(|constant| constant.from_prelude || !self.unit.is_prelude)?.module
             }
             _ => None,
         }

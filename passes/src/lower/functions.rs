@@ -136,16 +136,13 @@ impl Lowerer<'_> {
         loc: Option<&Loc>,
         lower: impl FnOnce(&mut Self) -> Value,
     ) -> Closure {
-        let span = loc.filter(|_| !self.unit.is_prelude).map(|loc| self.span(loc));
-        let shown = self.name(&label);
-        let site = self.program.sites.push(SiteData { span, label: shown, caller: None });
-        let id = self.program.code.push(Code {
+        let id = self.reserve_function(kind);
+        self.fill_function(id, label, scope, loc, lower)
+    }
+
+    pub(super) fn reserve_function(&mut self, kind: CodeKind) -> FuncId {
+        self.program.code.push(Code {
             func: Function::new(Site::HIDDEN),
-            name: if label.is_empty() {
-                self.program.code.get(self.frame.id).map_or(shown, |it| it.name)
-            } else {
-                shown
-            },
             kind,
             signature: Signature::default(),
             captures: Vec::new(),
@@ -153,7 +150,23 @@ impl Lowerer<'_> {
             parent: None,
             from_prelude: self.unit.is_prelude,
             jumps_out: false,
-        });
+        })
+    }
+
+    pub(super) fn fill_function(
+        &mut self,
+        id: FuncId,
+        label: String,
+        scope: Scope,
+        loc: Option<&Loc>,
+        lower: impl FnOnce(&mut Self) -> Value,
+    ) -> Closure {
+        let kind = self.program.code[id].kind;
+        let span = loc.filter(|_| !self.unit.is_prelude).map(|loc| self.span(loc));
+        let method = if label.is_empty() { self.program.sites[self.b.func.site].method } else { self.name(&label) };
+        let is_helper = self.unit.is_prelude && label.rsplit(['#', '.']).next().is_some_and(ir::names::is_helper);
+        let shown = self.name(if is_helper { "" } else { &label });
+        let site = self.program.sites.push(SiteData { span, label: shown, method, caller: None });
         let suspended = (
             std::mem::replace(&mut self.b, Builder::new(site)),
             std::mem::replace(&mut self.frame, Frame::new(id, kind, label, scope)),
@@ -180,7 +193,7 @@ impl Lowerer<'_> {
             code.parent = Some(self.frame.id);
             self.frame.blocks.append(&mut frame.blocks);
         } else {
-            captures::convert(&mut self.program, &self.variables, &frame.blocks);
+            captures::convert(self.program, &self.variables, &frame.blocks);
         }
         Closure { func: id, breaks: frame.breaks }
     }

@@ -31,20 +31,33 @@ impl Lowerer<'_> {
         let name = self.name(written);
         let func =
             self.method_function(owner, name, Some(node.expression()), |this| this.parameters_and_body(params, body));
+        self.define_written(owner, name, func, object.is_some());
+        self.b.literal(Literal::symbol(name))
+    }
+
+    /// Defines a method with the visibility that a `def` here gives it.
+    pub(super) fn define_written(&mut self, owner: ModuleId, name: Name, func: FuncId, on_object: bool) {
         let scope = &self.frame.scope;
-        let is_module_function = scope.module_function && object.is_none();
-        let is_private =
-            ALWAYS_PRIVATE.contains(&written) && self.program.index.attached(owner) == owner || is_module_function;
-        let visibility = match object {
-            _ if is_private => Visibility::Private,
-            Some(_) => Visibility::Public,
-            None => scope.visibility,
+        let is_module_function = scope.module_function && !on_object;
+        let is_always_private =
+            ALWAYS_PRIVATE.contains(&&self.program.names[name]) && self.program.index.attached(owner) == owner;
+        let visibility = match on_object {
+            _ if is_always_private || is_module_function => Visibility::Private,
+            true => Visibility::Public,
+            false => scope.visibility,
         };
         self.define_function(owner, name, func, visibility);
         if is_module_function {
             self.define_function(self.program.index.singleton(owner), name, func, Visibility::Public);
         }
-        self.b.literal(Literal::symbol(name))
+    }
+
+    pub(super) fn method_label(&self, owner: ModuleId, name: Name) -> String {
+        let (attached, written) = (self.program.index.attached(owner), &self.program.names[name]);
+        match &self.program.index[attached].name {
+            module if module.is_empty() || attached == ModuleId::MAIN => written.into(),
+            module => format!("{module}{}{written}", if attached == owner { '#' } else { '.' }),
+        }
     }
 
     fn method_function(
@@ -54,20 +67,10 @@ impl Lowerer<'_> {
         loc: Option<&Loc>,
         lower: impl FnOnce(&mut Self) -> Value,
     ) -> FuncId {
-        let (index, written) = (&self.program.index, &self.program.names[name]);
-        let attached = index.attached(owner);
-        let label = match &index[attached].name {
-            module if module.is_empty() || attached == ModuleId::MAIN => written.into(),
-            module => format!("{module}{}{written}", if attached == owner { '#' } else { '.' }),
-        };
-        let is_helper = self.unit.is_prelude && ir::names::is_helper(written);
-        let scope = self.frame.scope.defining(self.frame.scope.definee);
+        let (label, scope) = (self.method_label(owner, name), self.frame.scope.defining(self.frame.scope.definee));
         self.timeline.open_method();
         let func = self.indirectly(|this| this.function(CodeKind::Method, label, scope, loc, lower)).func;
-        if is_helper {
-            self.program.sites[self.program.code[func].func.site].label = self.program.names.intern("");
-        }
-        self.timeline.close_method(attached, name);
+        self.timeline.close_method(self.program.index.attached(owner), name);
         func
     }
 
@@ -114,8 +117,9 @@ impl Lowerer<'_> {
         let (name, site) = (self.name(written), self.b.site);
         let func = self.method_function(owner, name, None, |this| {
             // An accessor has no frame in a backtrace.
-            this.program.sites[this.b.func.site] =
-                ir::source::SiteData { label: this.name(""), ..this.program.sites[site] };
+            let (span, label) = (this.program.sites[site].span, this.name(""));
+            let own = &mut this.program.sites[this.b.func.site];
+            (own.span, own.label) = (span, label);
             let object = this.self_value();
             if !written.ends_with('=') {
                 return this.b.emit(Op::Get(field), &[object]);

@@ -16,8 +16,10 @@ mod literals;
 mod locals;
 mod macros;
 mod methods;
+mod outline;
 mod parse;
 mod patterns;
+mod postponed;
 mod primitives;
 mod records;
 mod requires;
@@ -39,7 +41,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 const MAX_NESTING: u32 = 5_000;
 
 struct Lowerer<'a> {
-    program: Program,
+    program: &'a mut Program,
     sources: &'a mut Sources,
     loader: Loader<'a>,
     timeline: Timeline,
@@ -62,6 +64,7 @@ struct Lowerer<'a> {
     /// The names that the user's code has given to methods so far.
     user_methods: FxHashSet<Name>,
     spelled: IndexSet<Name>,
+    postponed: FxHashMap<FuncId, postponed::Postponed>,
 }
 
 pub fn program(request: &Request, files: &mut dyn Files, sources: &mut Sources) -> Result<Program, Vec<Diagnostic>> {
@@ -74,35 +77,47 @@ pub fn program(request: &Request, files: &mut dyn Files, sources: &mut Sources) 
         entry: FuncId::default(),
         dispatched: Default::default(),
         spelled: Vec::new(),
-    };
-    program.sites.push(SiteData { span: None, label: program.names.intern(""), caller: None });
-    let mut lowerer = Lowerer {
-        program,
-        sources,
-        loader: Loader::new(request, files),
-        timeline: Timeline::default(),
+        completer: None,
         errors: Vec::new(),
-        unit: Unit::default(),
-        b: Builder::new(Site::HIDDEN),
-        frame: Frame::outermost(Scope::top_level()),
-        outer: Vec::new(),
-        variables: Variables::new(),
-        direct: true,
-        depth: 0,
-        globals: FxHashMap::default(),
-        class_variables: Default::default(),
-        match_setters: FxHashSet::default(),
-        user_methods: FxHashSet::default(),
-        spelled: IndexSet::new(),
     };
+    let blank = program.names.intern("");
+    program.sites.push(SiteData { span: None, label: blank, method: blank, caller: None });
+    let mut lowerer = Lowerer::new(&mut program, request, files, sources);
     lowerer.bind_builtins();
     lowerer.program.entry = lowerer.entry();
     lowerer.share_class_variables();
-    lowerer.program.spelled = lowerer.spelled.into_iter().collect();
-    if lowerer.errors.is_empty() { Ok(lowerer.program) } else { Err(lowerer.errors) }
+    lowerer.program.spelled = lowerer.spelled.iter().copied().collect();
+    if !lowerer.errors.is_empty() {
+        return Err(lowerer.errors);
+    }
+    lowerer.leave_remainder();
+    Ok(program)
 }
 
-impl Lowerer<'_> {
+impl<'a> Lowerer<'a> {
+    fn new(program: &'a mut Program, request: &'a Request, files: &'a mut dyn Files, sources: &'a mut Sources) -> Self {
+        Lowerer {
+            program,
+            sources,
+            loader: Loader::new(request, files),
+            timeline: Timeline::default(),
+            errors: Vec::new(),
+            unit: Unit::default(),
+            b: Builder::new(Site::HIDDEN),
+            frame: Frame::outermost(Scope::top_level()),
+            outer: Vec::new(),
+            variables: Variables::new(),
+            direct: true,
+            depth: 0,
+            globals: FxHashMap::default(),
+            class_variables: Default::default(),
+            match_setters: FxHashSet::default(),
+            user_methods: FxHashSet::default(),
+            spelled: IndexSet::new(),
+            postponed: FxHashMap::default(),
+        }
+    }
+
     /// Lowers a part of a larger expression.
     fn expr(&mut self, node: &Node) -> Value {
         self.indirectly(|this| this.statement(node))
@@ -237,8 +252,8 @@ impl Lowerer<'_> {
         if self.unit.is_prelude {
             return lower(self);
         }
-        let label = self.program.sites[self.b.func.site].label;
-        let site = self.program.sites.push(SiteData { span: Some(self.span(loc)), label, caller: None });
+        let site = SiteData { span: Some(self.span(loc)), ..self.program.sites[self.b.func.site] };
+        let site = self.program.sites.push(site);
         let outer = std::mem::replace(&mut self.b.site, site);
         let result = lower(self);
         self.b.site = outer;

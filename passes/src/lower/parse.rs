@@ -20,18 +20,25 @@ pub struct Parsed {
 #[derive(Default, Clone)]
 pub struct Offsets {
     insertions: Vec<(usize, usize)>,
+    /// Where the text, before any insertion, leaves out so many more bytes of the file.
+    gaps: Vec<(usize, isize)>,
 }
 
 impl Offsets {
+    pub fn skip(&mut self, at: usize, length: isize) {
+        self.gaps.push((at, length));
+    }
+
     pub fn original(&self, offset: usize) -> u32 {
         let undo = |offset: usize, &(at, length): &(usize, usize)| offset - offset.saturating_sub(at).min(length);
-        self.insertions.iter().rev().fold(offset, undo) as u32
+        let offset = self.insertions.iter().rev().fold(offset, undo);
+        let skipped = self.gaps.iter().filter(|&&(at, _)| at <= offset).map(|&(_, length)| length);
+        offset.saturating_add_signed(skipped.sum()) as u32
     }
 }
 
-pub fn parse(source: &[u8]) -> Parsed {
+pub fn parse(source: &[u8], mut offsets: Offsets) -> Parsed {
     let mut text = source.to_vec();
-    let mut offsets = Offsets::default();
     loop {
         let decoder = Some(Decoder::new(Box::new(|_, bytes| DecoderResult::Ok(bytes))));
         let options = ParserOptions { decoder, record_tokens: false, ..ParserOptions::default() };

@@ -50,6 +50,11 @@ impl Lowerer<'_> {
                 }
             }
             ("may_contain?", [_, _]) => self.b.literal(ir::Literal::bool(true)),
+            ("methods", [Node::Int(run)]) => {
+                let run = run.value.parse().ok().and_then(|run: usize| self.unit.methods.get_mut(run));
+                run.map(std::mem::take).iter().flatten().for_each(|method| self.postpone(method));
+                self.b.nil()
+            }
             ("program_name", []) => self.read_global("$0"),
             ("main?", [object]) => {
                 let args = [self.expr(object), self.module_value(ir::ModuleId::MAIN)];
@@ -60,12 +65,7 @@ impl Lowerer<'_> {
                 self.b.exit(Exit::Throw(thrown));
                 self.b.nil()
             }
-            ("match_cell", []) => {
-                let method = self.home_frame().label.rsplit(['#', '.']).next().unwrap_or_default().to_owned();
-                let method = self.name(&method);
-                self.match_setters.insert(method);
-                self.hidden(Hidden::MatchCell)
-            }
+            ("match_cell", []) => self.hidden(Hidden::MatchCell),
             _ => self.machine_primitive(node, name, args),
         }
     }

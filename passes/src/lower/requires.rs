@@ -3,6 +3,7 @@
 use super::Lowerer;
 use super::arguments::Arguments;
 use super::functions::Scope;
+use super::outline::{Method, outline};
 use super::parse::{self, Offsets};
 use super::statics::normalised;
 use crate::{Files, Request};
@@ -32,6 +33,8 @@ pub struct Unit {
     pub encoding: u8,
     /// In generated code, the names that stand for the user's.
     pub placeholders: FxHashMap<String, Name>,
+    /// In a file of the prelude, the methods that have been cut out.
+    pub methods: Vec<Vec<Method>>,
 }
 
 pub struct Loader<'a> {
@@ -99,9 +102,16 @@ impl Lowerer<'_> {
         self.b.plain_call(Target::Function(body), main, &[])
     }
 
-    fn file_function(&mut self, unit: Unit, label: &str, scope: Scope) -> FuncId {
+    fn file_function(&mut self, mut unit: Unit, label: &str, scope: Scope) -> FuncId {
         let text = &self.sources[unit.file].text;
-        let (parsed, whole) = (parse::parse(text), Loc { begin: 0, end: text.len() });
+        let whole = Loc { begin: 0, end: text.len() };
+        let parsed = if unit.is_prelude && unit.path.is_some() {
+            let outline = outline(text);
+            unit.methods = outline.runs;
+            parse::parse(&outline.text, outline.offsets)
+        } else {
+            parse::parse(text, Offsets::default())
+        };
         self.loader.mentions_protected |= !unit.is_prelude && text.windows(9).any(|word| word == b"protected");
         let encoding = match parsed.encoding.as_deref() {
             None | Some("utf-8") => Some(encoding::UTF_8),
@@ -112,9 +122,7 @@ impl Lowerer<'_> {
         let frozen_strings = parsed.frozen_strings && !unit.is_prelude;
         let unit = Unit { offsets: parsed.offsets, frozen_strings, encoding: encoding.unwrap_or_default(), ..unit };
         let outer = std::mem::replace(&mut self.unit, unit);
-        for (message, loc) in &parsed.errors {
-            self.errors.push(Diagnostic::error(format!("syntax error: {message}"), Some(self.span(loc))));
-        }
+        self.syntax_errors(&parsed.errors);
         let tree = parsed.tree.as_deref().filter(|_| parsed.errors.is_empty());
         let body = self.function(CodeKind::Body, label.into(), scope, Some(&whole), |this| {
             this.frame.known_self = Some(this.frame.scope.nesting.first().copied().unwrap_or(ModuleId::MAIN));
@@ -126,6 +134,12 @@ impl Lowerer<'_> {
         });
         self.unit = outer;
         body.func
+    }
+
+    pub(super) fn syntax_errors(&mut self, errors: &[(String, Loc)]) {
+        for (message, loc) in errors {
+            self.errors.push(Diagnostic::error(format!("syntax error: {message}"), Some(self.span(loc))));
+        }
     }
 
     /// Indexes generated Ruby as the prelude's code in the body of the module.
@@ -144,6 +158,7 @@ impl Lowerer<'_> {
             return Some(false);
         }
         let text = self.loader.files.prelude(path.to_str()?)?;
+        self.assume_calls(&text);
         let file = self.sources.push(SourceFile::new(format!("prelude/{}", path.display()), text, true));
         self.loader.loaded.insert(path.into(), Loaded { file, deferred: None });
         self.file_function(
