@@ -101,13 +101,17 @@ mod tests {
 
     #[test]
     fn methods_are_cut_out_and_the_rest_keeps_its_place() {
-        let source = "class A\n  # Note.\n  def a = 1\n\n  def self.[]=(x)\n    x\n  ensure\n    y\n  end\n  alias b a\nend\n";
+        let source =
+            "class A\n  # Note.\n  def a = 1\n\n  def self.[]=(x)\n    x\n  ensure\n    y\n  end\n  alias b a\nend\n";
         let outline = outline(source.as_bytes());
         let text = String::from_utf8(outline.text).unwrap();
         assert_eq!(text, "class A\nPrimitive.methods(0)\n  alias b a\nend\n");
         assert_eq!(outline.offsets.original(text.find("alias").unwrap()) as usize, source.find("alias").unwrap());
         let [first, second] = &outline.runs[0][..] else { panic!("there are two methods") };
-        assert_eq!((first.name.as_str(), first.on_self, second.name.as_str(), second.on_self), ("a", false, "[]=", true));
+        assert_eq!(
+            (first.name.as_str(), first.on_self, second.name.as_str(), second.on_self),
+            ("a", false, "[]=", true)
+        );
         assert!(source[second.range.clone()].ends_with("    y\n  end\n"));
     }
 }

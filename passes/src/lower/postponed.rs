@@ -1,10 +1,10 @@
 //! The prelude's methods, which are indexed at once but parsed and lowered only when inference reaches them.
 
+use super::Lowerer;
 use super::functions::Scope;
 use super::outline::{Method, called_names};
 use super::parse::{self, Offsets};
 use super::requires::Unit;
-use super::Lowerer;
 use crate::timeline::Mention;
 use crate::{Files, Request};
 use ir::program::{CodeKind, Completer};
@@ -74,7 +74,10 @@ impl Lowerer<'_> {
         let (params, body) = match parsed.tree.as_deref().filter(|_| parsed.errors.is_empty()) {
             Some(Node::Def(def)) => (def.args.as_deref(), def.body.as_deref()),
             Some(Node::Defs(def)) => (def.args.as_deref(), def.body.as_deref()),
-            Some(other) => return _ = self.error(other, "a method of the prelude must be laid out by itself"),
+            Some(other) => {
+                self.error(other, "a method of the prelude must be laid out by itself");
+                (None, None)
+            }
             None => (None, None),
         };
         self.direct = false;
