@@ -101,10 +101,14 @@ class Exception
   # This error's part of a report, without its causes.
   def __report
     Primitive.cold
-    lines = @backtrace
-    trace = @trace
-    trace = lines ? lines.map { |line| "#{line}\0" }.join : trace && Primitive.backtrace_text(trace)
-    Internal::Report.entry(trace || "", detailed_message(highlight: false))
+    text = @message
+    detail = if String === text && !Primitive.overrides?(self, :to_s) && !Primitive.overrides?(self, :message) &&
+                !Primitive.overrides?(self, :detailed_message)
+               Internal::Report.detail(text, Primitive.module_name(Primitive.class_of(self)) || "#")
+             else
+               detailed_message(highlight: false).__to_string
+             end
+    Internal::Report.entry(@trace, @backtrace, detail)
   end
 end
 
@@ -138,9 +142,9 @@ module Internal
       text
     end
 
-    # `trace` is a list of lines that each end in a NUL.
-    def self.entry(trace, detail)
+    def self.entry(capture, lines, detail)
       Primitive.cold
+      trace = lines ? lines.map { |line| "#{line}\0" }.join : Primitive.backtrace_text(capture || "")
       stop = Primitive.string_find_bytes(trace, "\0", 0)
       text = Primitive.fixnum_lt(stop, 0) ? Primitive.program_name : Primitive.string_slice(trace, 0, stop)
       Primitive.string_append(text, ": ")

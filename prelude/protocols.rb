@@ -74,7 +74,7 @@ class BasicObject
   end
 
   def __inspect = inspect.__to_string
-  def __class_name = Primitive.class_of(self).__name
+  def __class_name = Primitive.module_name(Primitive.class_of(self)) || Primitive.class_of(self).__name
   def __default_to_s = "#<#{__class_name}:#{__address}>"
 
   def __address

@@ -64,6 +64,8 @@ pub struct ConstantPath {
 pub enum Query {
     Responds,
     RespondsPrivately,
+    /// Whether the method of the literal name may be the user's.
+    Overrides,
     SuperExists,
     ClassOf,
     ModuleName,

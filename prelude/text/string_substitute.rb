@@ -73,13 +73,13 @@ class String
     result = nil
     copied = 0
     original = __each_match(pattern, every, cell) do |text, from, to|
-      result ||= Primitive.string_new(text.bytesize + 16, Primitive.string_encoding(text))
-      result.__append_bytes(text, copied, from)
+      output = result ||= Primitive.string_new(text.bytesize + 16, Primitive.string_encoding(text))
+      output.__append_bytes(text, copied, from)
       if String === replacement
-        template ? result.__append_expansion(replacement, text, pattern.__offsets(from)) : result.__append(replacement)
+        template ? output.__append_expansion(replacement, text, pattern.__offsets(from)) : output.__append(replacement)
       else
         matched = text.__bytes(from, to)
-        result.__append((Hash === replacement ? replacement[matched] : yield(matched)).__to_string)
+        output.__append((Hash === replacement ? replacement[matched] : yield(matched)).__to_string)
       end
       copied = to
     end

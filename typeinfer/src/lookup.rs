@@ -252,9 +252,9 @@ impl Engine {
     }
 
     /// Whether the user's code has a definition of the name anywhere among the class's ancestors.
-    fn user_defines(&mut self, class: ModuleId, name: Name) -> bool {
-        let ancestors = self.ancestors(class);
+    pub fn user_defines(&self, class: ModuleId, name: Name) -> bool {
         let index = &self.program.index;
+        let ancestors = index.ancestors(class);
         let slots = ancestors.iter().filter_map(|ancestor| index[ancestor.module].methods.get(&name));
         slots.flat_map(|slot| &slot.all).any(|&def| !index.definitions[def].from_prelude)
     }

@@ -26,6 +26,7 @@ impl Engine {
         let literal = match query {
             Query::Responds => return self.responds(at, class, name, Style::Public),
             Query::RespondsPrivately => return self.responds(at, class, name, Style::Private),
+            Query::Overrides => Literal::bool(name.is_none_or(|name| self.user_defines(class, name))),
             Query::FieldNames | Query::FieldValues => return self.field_list(at, receiver, query == Query::FieldNames),
             Query::Ancestors => {
                 let list = self

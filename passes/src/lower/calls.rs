@@ -124,12 +124,11 @@ impl Lowerer<'_> {
         if send.recv.as_deref().is_some_and(|receiver| self.is_primitive(receiver)) {
             return self.primitive(node, name, &send.args);
         }
-        if let ("raise", [class @ Node::Const(_), message]) = (name, &send.args[..])
-            && self.unit.is_prelude
+        if self.unit.is_prelude
+            && name == "raise"
+            && let Some(value) = self.prelude_raise(&send.args)
         {
-            // One function for each class, where `Kernel#raise` would need several for each receiver.
-            let (class, message) = (self.expr(class), self.expr(message));
-            return self.helper(class, "__raise", &[message]);
+            return value;
         }
         if let Some(value) = self.special_call(node, send, block) {
             return value;
@@ -150,6 +149,21 @@ impl Lowerer<'_> {
             self.assign_named_groups(pattern);
         }
         result
+    }
+
+    /// Needs one function for each class of error, where `Kernel#raise` would need several for each receiver.
+    fn prelude_raise(&mut self, args: &[Node]) -> Option<Value> {
+        let (class, message) = match args {
+            [class @ Node::Const(_), message] if !matches!(message, Node::Kwargs(_)) => (self.expr(class), message),
+            [message @ (Node::Str(_) | Node::Dstr(_))] => (self.prelude_constant("RuntimeError"), message),
+            [error @ Node::Send(send)] if send.method_name == "new" || send.method_name.starts_with("__") => {
+                let error = self.expr(error);
+                return Some(self.helper(error, "__throw", &[]));
+            }
+            _ => return None,
+        };
+        let message = self.expr(message);
+        Some(self.helper(class, "__raise", &[message]))
     }
 
     /// Calls that need the caller's frame or that the index must see, unless the user has a method of that name.

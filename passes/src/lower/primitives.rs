@@ -8,6 +8,7 @@ use lib_ruby_parser::Node;
 const QUERIES: &[(&str, Query)] = &[
     ("responds?", Query::Responds),
     ("responds_privately?", Query::RespondsPrivately),
+    ("overrides?", Query::Overrides),
     ("class_of", Query::ClassOf),
     ("module_name", Query::ModuleName),
     ("superclass", Query::Superclass),

@@ -5,14 +5,14 @@ module Internal
     def self.same_class?(record, other) = Primitive.same?(Primitive.class_of(record), Primitive.class_of(other))
 
     def self.same_values?(record, other)
-      return false unless same_class?(record, other)
+      return false unless Primitive.class_of(record) === other && same_class?(record, other)
 
       values = record.__values
       Recursion.guard(record, values, :==, other) { |recursive| recursive || values.__elements_equal?(other.__values) }
     end
 
     def self.eql_values?(record, other)
-      return false unless same_class?(record, other)
+      return false unless Primitive.class_of(record) === other && same_class?(record, other)
 
       values = record.__values
       Recursion.guard(record, values, :eql?, other) { |recursive| recursive || values.__elements_eql?(other.__values) }
