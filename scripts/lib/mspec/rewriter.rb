@@ -10,6 +10,7 @@ module Mspec
 
     # Replaces the bytes from `start` up to `stop`.
     Edit = Struct.new(:start, :stop, :text)
+    Part = Struct.new(:bytes, :lines, :example)
 
     module_function
 
@@ -25,16 +26,34 @@ module Mspec
       end
     end
 
-    # The `do ... end` of each example.
-    def example_blocks(source)
-      examples = calls(source).select { |call| EXAMPLES.include?(call.name) && call.receiver.nil? }
-      examples.map(&:block).grep(Prism::BlockNode)
+    # What can be taken out: the body of each example, and each statement that runs outside the examples.
+    def parts(source, node = Prism.parse(source).value)
+      case node
+      when Prism::DefNode, Prism::LambdaNode then []
+      when Prism::StatementsNode
+        node.body.flat_map { |child| example?(child) ? [body_of(child.block)] : [statement(child), *parts(source, child)] }
+      else node.compact_child_nodes.flat_map { |child| parts(source, child) }
+      end
     end
 
-    # Gives examples other code for their bodies. `bodies` maps some of `example_blocks(source)` to text.
-    def replace_bodies(source, bodies)
-      edits = bodies.map { |block, text| Edit.new(block.opening_loc.end_offset, block.closing_loc.start_offset, text) }
-      apply(source, edits)
+    def example?(node)
+      node.is_a?(Prism::CallNode) && EXAMPLES.include?(node.name) && !node.receiver && node.block.is_a?(Prism::BlockNode)
+    end
+
+    def body_of(block)
+      bytes = block.opening_loc.end_offset...block.closing_loc.start_offset
+      Part.new(bytes, block.location.start_line..block.location.end_line, true)
+    end
+
+    def statement(node)
+      place = node.location
+      Part.new(place.start_offset...place.end_offset, place.start_line..place.end_line, false)
+    end
+
+    # `texts` maps some of `parts(source)` to their replacements.
+    def replace_parts(source, texts)
+      outermost = texts.reject { |part, _| texts.each_key.any? { |other| other != part && other.bytes.cover?(part.bytes) } }
+      apply(source, outermost.map { |part, text| Edit.new(part.bytes.begin, part.bytes.end, text) })
     end
 
     # `a.should == b` becomes `Spec.equal(true, (a), (b))`, and `a.should_not.empty?` `Spec.holds(false, (a.empty?))`.

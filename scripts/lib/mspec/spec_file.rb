@@ -2,6 +2,7 @@
 
 require_relative "../tools"
 require_relative "rewriter"
+require_relative "tree"
 
 module Mspec
   # `kind` is :passed, :refused or :wrong. A crash, a time-out and an internal error are all wrong.
@@ -9,84 +10,97 @@ module Mspec
 
   # Runs one file's examples, in a copy of the tree that it may edit.
   class SpecFile
-    COMPILE_LIMIT = 180
-    RUN_LIMIT = 20
+    COMPILE_LIMIT = 120
+    RUN_LIMIT = 10
     EVENT = /^<mspec> (\w+) (\d+) (.*)$/
-    # How the stand-in for a body that does not compile fails. The number indexes `@bodies`.
+    # How the stand-in for a body that does not compile fails. The number indexes `@parts`.
     LEFT_OUT = /left out (\d+)/
 
-    # The body of an `it`, in this file or in one that it requires.
-    Body = Struct.new(:path, :block)
     # The verdict is nil until the example ends.
     Example = Struct.new(:name, :verdict)
 
-    def initialize(path, flags)
-      @path = path
+    def initialize(tree, name, flags)
+      @tree = tree
+      @path = tree.add(name)
       @flags = flags
-      @executable = "#{path}.executable"
-      @sources = {}
-      read_with_requires(path)
-      @bodies = @sources.flat_map { |file, text| Rewriter.example_blocks(text).map { |block| Body.new(file, block) } }
-      @compile_failures = {}
+      @executable = "#{@path}.executable"
+      @parts = tree.sources.flat_map { |path, text| Rewriter.parts(text).map { |part| [path, part] } }
+      # Why each part has been taken out.
+      @removed = {}
     end
 
     # Our verdict on each example that CRuby passes, by name, and how many others CRuby reached.
     def judge
-      reference, = run_examples(Tools.cruby, "--disable-gems", @path)
+      reference = cruby_verdicts
       names = reference.select { |_, verdict| verdict.kind == :passed }.keys
       return [{}, reference.size] if names.empty?
 
-      failure = build
-      verdicts, unreached = failure ? [{}, failure] : run_examples(@executable)
-      [names.to_h { |name| [name, verdicts.fetch(name, unreached)] }, reference.size - names.size]
+      verdicts, unreached = our_verdicts
+      verdicts = names.to_h { |name| [name, verdicts.fetch(name, unreached)] }
+      [verdicts.merge(excuses(verdicts)), reference.size - names.size]
     end
 
     private
 
-    def read_with_requires(path)
-      return if @sources.key?(path) || !File.file?(path)
+    def cruby_verdicts = run_examples(Tools.cruby, "--disable-gems", @path).first
 
-      @sources[path] = File.binread(path)
-      @sources[path].scan(/^\s*require_relative ["'](.+?)(?:\.rb)?["']/) do |(name)|
-        read_with_requires(File.expand_path("#{name}.rb", File.dirname(path)))
+    # Takes out what is refused outside the examples, until the rest runs to its end.
+    def our_verdicts
+      loop do
+        failure = build
+        return [{}, failure] if failure
+
+        verdicts, unreached = run_examples(@executable)
+        culprit = part_at(*unreached.reason.match(/^(.+):(\d+): yarv2llvm/)&.captures) if unreached.kind == :refused
+        return [verdicts, unreached] unless culprit
+
+        @removed[culprit] = unreached
       end
     end
 
-    # Compiles every example that can be compiled. Gives a verdict if the fault lies outside them all.
-    def build
-      while (outcome = compile(@bodies))
-        culprit = blamed_body(outcome)
-        return failure_of(outcome) if culprit.nil? && compile([])
+    # An example that CRuby cannot pass either, once a statement is taken out, shares that statement's verdict.
+    def excuses(verdicts)
+      causes = @removed.reject { |(_, part), _| part.example }.values
+      return {} if causes.empty?
 
-        culprit, outcome = bisect(@bodies - @compile_failures.keys, outcome) unless culprit
-        @compile_failures[culprit] = failure_of(outcome)
+      reference = cruby_verdicts
+      cause = causes.find { |verdict| verdict.kind == :wrong } || causes.first
+      verdicts.select { |name, ours| ours.kind == :wrong && reference[name]&.kind != :passed }.transform_values { cause.dup }
+    end
+
+    # Compiles all that can be compiled. Gives a verdict if nothing can.
+    def build
+      while (outcome = compile([]))
+        culprit = part_at(*first_error(outcome).match(/\[(.+):(\d+):\d+\]/)&.captures)
+        suspects = @parts.select { |_, part| part.example } - @removed.keys
+        return failure_of(outcome) if culprit.nil? && (outcome.status == "timed out" || compile(suspects))
+
+        culprit, outcome = bisect(suspects, outcome) unless culprit
+        @removed[culprit] = failure_of(outcome)
       end
     end
 
     # Gives nil on success.
-    def compile(wanted)
-      kept = wanted - @compile_failures.keys
-      @bodies.group_by(&:path).each do |path, bodies|
-        stand_ins = (bodies - kept).to_h { |body| [body.block, " flunk 'left out #{@bodies.index(body)}' "] }
-        # The file may be a hard link into the pristine tree.
-        File.unlink(path)
-        File.binwrite(path, Rewriter.replace_bodies(@sources[path], stand_ins))
+    def compile(also_removed)
+      @tree.sources.each do |path, text|
+        gone = (@removed.keys + also_removed).select { |its_path, _| its_path == path }
+        stand_ins = gone.to_h { |key| [key.last, key.last.example ? " flunk 'left out #{@parts.index(key)}' " : "nil"] }
+        File.binwrite(path, Rewriter.replace_parts(text, stand_ins))
       end
       outcome = Tools.run(Tools.compiler, *@flags, "-o", @executable, @path, limit: COMPILE_LIMIT)
       outcome unless outcome.status == 0
     end
 
-    def blamed_body(outcome)
-      path, line = first_error(outcome).match(/\[(.+):(\d+):\d+\]/)&.captures
-      (@bodies - @compile_failures.keys).find do |body|
-        body.path == path && line.to_i.between?(body.block.location.start_line, body.block.location.end_line)
-      end
+    # The smallest part that holds the line and is still there.
+    def part_at(path = nil, line = nil)
+      holders = (@parts - @removed.keys).select { |its_path, part| its_path == path && part.lines.cover?(line.to_i) }
+      holders.min_by { |_, part| part.bytes.size }
     end
 
-    # The last body of the shortest run of `suspects` that fails to compile, and how that fails.
+    # The last of the shortest run of `suspects` that fails to compile, and how that fails.
     def bisect(suspects, outcome)
       index = (0...suspects.size - 1).bsearch do |last|
-        failure = compile(suspects[0..last])
+        failure = compile(suspects.drop(last + 1))
         outcome = failure if failure
         !failure.nil?
       end
@@ -132,7 +146,7 @@ module Mspec
 
     def failed(text)
       index = text[LEFT_OUT, 1]
-      index ? @compile_failures.fetch(@bodies[index.to_i]) : Verdict.new(:wrong, text)
+      index ? @removed.fetch(@parts[index.to_i]).dup : Verdict.new(:wrong, text)
     end
 
     def death(outcome)

@@ -8,11 +8,10 @@ module Kernel
 end
 
 class Proc
-  def should_raise(kind = Exception, message = nil, **details)
-    error = Spec.error_from(self) or flunk("expected #{kind}, and nothing was raised")
-    flunk("expected #{kind}, and got #{error.class}: #{error.message}") unless error.is_a?(kind)
-    flunk("expected #{message.inspect}, and got #{error.message.inspect}") if message && !(message === error.message)
-    Spec.equal(true, error.cause, details[:cause]) if details.key?(:cause)
+  def should_raise(kind = Exception, message = nil, cause: (any_cause = true; nil))
+    Spec.action = self
+    error = Spec.check_error(kind, message)
+    Spec.equal(true, error.cause, cause) unless any_cause
     yield error if block_given?
     true
   end
@@ -33,8 +32,22 @@ module Spec
     def flush = self
   end
 
-  def self.error_from(action)
-    action.call
+  class << self
+    # What `check_error` runs.
+    attr_writer :action
+  end
+
+  def self.check_error(kind, message)
+    error = error_from_action or flunk("expected #{kind}, and nothing was raised")
+    flunk("expected #{kind}, and got #{summary(error)}") unless kind === error
+    flunk("expected #{message.inspect}, and got #{summary(error)}") if message && !(message === error.message)
+    error
+  end
+
+  def self.summary(error) = "#{error.class.name}: #{error.message}"
+
+  def self.error_from_action
+    @action.call
     nil
   rescue Failure
     raise

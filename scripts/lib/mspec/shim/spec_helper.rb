@@ -34,12 +34,17 @@ module Spec
   CLEAN_UPS = []
   @examples = 0
 
+  class << self
+    # The block for `group` or `example`. Were it an argument, each block would get its own copy of them.
+    attr_writer :group_body, :example_body
+  end
+
   def self.group(name)
     GROUPS << Group.new(name)
-    yield
+    @group_body.call
     GROUPS.last.after_all.each(&:call)
   rescue Exception => e # rubocop:disable Lint/RescueException
-    report("broken", "#{e.class}: #{e.message}")
+    report("broken", summary(e))
   ensure
     GROUPS.pop
   end
@@ -51,13 +56,13 @@ module Spec
     report("started", "#{GROUPS.map(&:name).join(" ")} #{name}")
     begin
       set_up
-      yield
+      @example_body.call
     ensure
       tear_down
     end
     report("passed", "")
   rescue Exception => e # rubocop:disable Lint/RescueException
-    report("failed", "#{e.class}: #{e.message}")
+    report("failed", summary(e))
   end
 
   # `before :all` runs inside the first example that needs it, so that a refusal in it has an owner.
@@ -95,19 +100,23 @@ module Spec
 end
 
 def describe(name, shared: false, &body)
-  shared ? Spec::SHARED[name] = body : Spec.group(name.to_s, &body)
+  return Spec::SHARED[name] = body if shared
+
+  Spec.group_body = body
+  Spec.group(name.to_s)
 end
 
-def context(name, &) = Spec.group(name.to_s, &)
+def context(name, &) = describe(name, &)
 
-def it(name)
-  Spec.example(name) { yield } if block_given?
+def it(name, &body)
+  Spec.example_body = body
+  Spec.example(name) if body
 end
 
 def specify(name = "", &) = it(name, &)
 def before(scope = :each, &) = Spec::GROUPS.last.before(scope, &)
 def after(scope = :each, &) = Spec::GROUPS.last.after(scope, &)
-def it_should_behave_like(name) = Spec.group("(#{name})") { Spec::SHARED.fetch(name).call }
+def it_should_behave_like(name) = describe("(#{name})") { Spec::SHARED.fetch(name).call }
 
 def it_behaves_like(name, method, object = nil)
   before(:all) do
