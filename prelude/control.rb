@@ -25,7 +25,10 @@ module Kernel
     Primitive.optional_keywords
     Primitive.cold
     ArgumentError.__raise("only cause is given with no arguments") if bare && !automatic
-    error = bare ? $current_error || RuntimeError.new("unhandled exception") : error.__to_error(message, plain, keywords)
+    error = if bare then $current_error || RuntimeError.new("")
+            elsif keywords && plain then error.__to_error(keywords, nil)
+            else error.__to_error(message, plain)
+            end
     error.__send__(:set_backtrace, lines) unless here
     error.__with_cause(cause) unless automatic
     error.__throw
@@ -74,28 +77,15 @@ module Kernel
   end
 
   def at_exit(&handler) = __at_exit(handler || raise(ArgumentError, "called without a block"))
-
-  def caller(start = 1, length = nil)
-    Primitive.silent
-    lines = Internal::System.items(Primitive.backtrace_text(Primitive.backtrace_capture))
-    return lines[start] if Range === start
-    raise ArgumentError, "negative level (#{start})" if start < 0
-    raise ArgumentError, "negative size (#{length})" if length && length < 0
-
-    lines[start, length || lines.length]
-  end
 end
 
 class BasicObject
   # The exception that `raise` makes of this first argument.
-  def __to_error(message, plain, keywords)
-    return ::RuntimeError.new(__to_str) if plain && !keywords && Primitive.responds_privately?(self, :to_str)
+  def __to_error(message, plain)
+    return ::RuntimeError.new(__to_str) if plain && Primitive.responds_privately?(self, :to_str)
 
     ::Kernel.raise ::TypeError, "exception class/object expected" unless __responds?(:exception, true)
-    error = if keywords then exception(**keywords)
-            elsif plain then exception
-            else exception(message)
-            end
+    error = plain ? exception : exception(message)
     ::Exception === error ? error : ::Kernel.raise(::TypeError, "exception object expected")
   end
 end

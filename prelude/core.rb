@@ -54,6 +54,7 @@ RUBY_VERSION = "4.0.6".freeze
 RUBY_ENGINE = "ruby".freeze
 RUBY_ENGINE_VERSION = "4.0.6".freeze
 RUBY_PATCHLEVEL = 0
+RUBY_PLATFORM = Primitive.platform.freeze
 
 require_relative "object"
 require_relative "protocols"
@@ -62,6 +63,7 @@ require_relative "singletons"
 require_relative "proc"
 require_relative "method"
 require_relative "exception"
+require_relative "backtrace"
 require_relative "errors"
 require_relative "control"
 require_relative "syntax"

@@ -57,21 +57,6 @@ class Exception
     message == other.message && backtrace == other.backtrace
   end
 
-  def backtrace
-    trace = @trace
-    @backtrace ||= trace && Internal::System.items(Primitive.backtrace_text(trace))
-  end
-
-  def set_backtrace(lines)
-    lines = [lines] if String === lines
-    unless lines.nil? || (Array === lines && lines.all?(String))
-      raise TypeError, "backtrace must be an Array of String or an Array of Thread::Backtrace::Location"
-    end
-
-    @trace = nil
-    @backtrace = lines
-  end
-
   def __with_message(message)
     @message = message
     self

@@ -5,9 +5,8 @@ module Kernel
   def __global_error_position = $current_error&.backtrace
   def __global_field_separator = $output_field_separator
   def __global_split_separator = $field_separator
-  def __global_record_separator = $record_separator || "\n".freeze
+  def __global_record_separator = $record_separator ||= "\n".__force(Internal::US_ASCII).freeze
   def __global_output_record_separator = $output_record_separator
-  def __global_last_line = $last_line
   def __global_line_number = $last_line_number || 0
   def __global_child_status = $child_status
   def __global_argv = ARGV
@@ -15,6 +14,12 @@ module Kernel
   def __global_pid = Primitive.process_id(0)
   def __global_VERBOSE = $silent ? nil : $verbose || false
   def __global_DEBUG = $debug || false
+  def __global_warning_level = $silent ? 0 : $verbose ? 2 : 1
+  def __global_switch = false
+  def __global_ignore_case = false
+  def __global_PROGRAM_NAME = $program_name ||= Primitive.program_name.freeze
+  def __global_FILENAME = ARGF.filename
+  def __read_only_global(name) = __name_error("#{name} is a read-only variable", name)
 
   def __global_error_position=(lines)
     ($current_error || raise(ArgumentError, "$! not set")).set_backtrace(lines)
@@ -29,8 +34,16 @@ module Kernel
   end
 
   def __global_record_separator=(text)
+    __set_record_separator(text, "$/")
+  end
+
+  def __global_dash_zero=(text)
+    __set_record_separator(text, "$-0")
+  end
+
+  def __set_record_separator(text, name)
     Primitive.unsupported("setting `$/` to nil") if text.nil?
-    $record_separator = __check_separator(text, "$/")
+    $record_separator = __check_separator(text, name).__snapshot.freeze
   end
 
   def __global_split_separator=(pattern)
@@ -38,8 +51,16 @@ module Kernel
                        raise(TypeError, "value of $; must be String or Regexp")
   end
 
-  def __global_last_line=(line)
-    $last_line = line
+  def __global_PROGRAM_NAME=(name)
+    $program_name = Internal::System.c_string(name).__copy.freeze
+  end
+
+  def __global_DEBUG=(level)
+    $debug = level
+  end
+
+  def __global_ignore_case=(_value)
+    nil
   end
 
   def __global_line_number=(number)
@@ -53,6 +74,16 @@ module Kernel
 
   def __check_separator(text, name)
     text.nil? || String === text ? text : raise(TypeError, "value of #{name} must be String")
+  end
+
+  # `DATA`. The source may be gone when the program runs, so this is a copy of it in a file with no name.
+  def __data_section(source, offset)
+    path = "#{ENV.fetch("TMPDIR", "/tmp")}/data-#{Primitive.process_id(0)}-#{Primitive.clock_read(0)}"
+    descriptor = Internal::System.check(Primitive.file_open(path, File::RDWR | File::CREAT | File::EXCL, 0o600), path)
+    Primitive.file_remove(path)
+    Internal::System.check(Primitive.stream_write(descriptor, source))
+    Internal::System.check(Primitive.stream_seek(descriptor, offset, 0))
+    Primitive.allocate(File).__setup(descriptor, File::RDONLY, Primitive.program_name)
   end
 
   def __new_match_cell = Internal::MatchCell.new

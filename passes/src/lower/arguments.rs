@@ -193,6 +193,13 @@ impl Lowerer<'_> {
                 );
                 closure.into()
             }
+            // The prelude never assigns anything else to its block parameters.
+            Some(own @ Node::Lvar(local))
+                if self.unit.is_prelude
+                    && self.home_frame().signature.block == self.program.names.find(&local.name) =>
+            {
+                BlockArgument::Value(self.expr(own))
+            }
             Some(operand) => {
                 let value = self.expr(operand);
                 BlockArgument::Value(self.helper(value, "__to_block", &[]))

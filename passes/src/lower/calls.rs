@@ -124,6 +124,12 @@ impl Lowerer<'_> {
         if send.recv.as_deref().is_some_and(|receiver| self.is_primitive(receiver)) {
             return self.primitive(node, name, &send.args);
         }
+        if let (Some(class), "===", [subject]) = (send.recv.as_deref(), name, &send.args[..])
+            && self.is_prelude_module(class)
+        {
+            let args = [self.expr(subject), self.expr(class)];
+            return self.b.primitive(Primitive::IsInstance, &args);
+        }
         if self.unit.is_prelude
             && name == "raise"
             && let Some(value) = self.prelude_raise(&send.args)
@@ -144,7 +150,9 @@ impl Lowerer<'_> {
         let style = self.style(on_self, is_bare && !name.ends_with(['?', '!']));
         let mut loc = send.expression_l;
         loc.begin = send.selector_l.map_or(loc.begin, |selector| selector.begin);
-        let result = self.at(&loc, |this| this.invoke_as(style, receiver, name, args));
+        let call = |this: &mut Self| this.at(&loc, |this| this.invoke_as(style, receiver, name, args));
+        let uses_last_line = matches!((name, &send.args[..]), ("gets" | "readline", _) | ("print", []));
+        let result = if uses_last_line && !self.unit.is_prelude { self.sharing_last_line(call) } else { call(self) };
         if let Some(pattern) = send.recv.as_deref().filter(|_| name == "=~") {
             self.assign_named_groups(pattern);
         }
@@ -176,6 +184,16 @@ impl Lowerer<'_> {
         if let Some(value) = self.class_macro(send, block) {
             return Some(value);
         }
+        if let (Some(text @ Node::Str(_)), "freeze", []) = (send.recv.as_deref(), name, &send.args[..])
+            && !self.unit.is_prelude
+            && self.program.names.find(name).is_none_or(|name| !self.user_methods.contains(&name))
+        {
+            // As in CRuby, this is one string however often it runs.
+            let frozen = std::mem::replace(&mut self.unit.frozen_strings, true);
+            let value = self.expr(text);
+            self.unit.frozen_strings = frozen;
+            return Some(value);
+        }
         if send.recv.is_some() {
             return self.load_path_change(send);
         }
@@ -194,7 +212,9 @@ impl Lowerer<'_> {
                 self.b.literal(folder)
             }
             ("require" | "require_relative", [feature]) => self.require(name == "require_relative", feature),
-            ("local_variables", []) => self.refuse("`local_variables`", None),
+            ("load", [name]) => self.load(name),
+            ("autoload", [name, feature]) => return self.autoload(name, feature),
+            ("local_variables", []) => self.local_variables(),
             _ => return None,
         })
     }

@@ -215,7 +215,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn conditional(&mut self, condition: &Node, then: Option<&Node>, otherwise: Option<&Node>) -> Value {
-        if let Some(holds) = self.static_condition(condition) {
+        if let Some(holds) = self.static_condition(condition).filter(|_| !self.loader.renames_program) {
             return self.body(if holds { then } else { otherwise });
         }
         let outcomes = self.test(condition);
@@ -255,9 +255,14 @@ impl Lowerer<'_> {
                     (_, None) => this.test(pattern),
                     (_, Some(value)) => {
                         let assignments = this.frame.assignment_count;
+                        let is_module = this.is_prelude_module(pattern);
                         let pattern = this.expr(pattern);
                         undisturbed &= assignments == this.frame.assignment_count;
-                        let outcomes = this.test_match(pattern, value, var.filter(|_| undisturbed), true);
+                        let answer = match is_module {
+                            true => this.b.primitive(Primitive::IsInstance, &[value, pattern]),
+                            false => this.send_privately(pattern, "===", &[value]),
+                        };
+                        let outcomes = this.branch_on_match(answer, pattern, value, var.filter(|_| undisturbed), true);
                         subject = Some(outcomes[1].value);
                         outcomes
                     }
@@ -304,7 +309,10 @@ impl Lowerer<'_> {
         let state = self.temporary(self.home_frame().id, Start::Nil);
         let switch = |this: &mut Self, condition: Option<&Node>, to: bool| {
             let holds = match condition {
-                Some(Node::Int(_)) => this.refuse("an Integer in a flip-flop", Some("compare it with `$.`")),
+                Some(number @ Node::Int(_)) => {
+                    let (number, line) = (this.expr(number), this.read_global("$."));
+                    this.send(number, "==", &[line])
+                }
                 _ => this.optional(condition),
             };
             let outcomes = this.branch(holds);

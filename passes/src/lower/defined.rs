@@ -3,11 +3,12 @@
 use super::Lowerer;
 use super::arguments::Arguments;
 use super::assign::Place;
-use super::conditions::unwrapped;
+use super::conditions::{Outcome, unwrapped};
 use ir::call::{Query, Target};
 use ir::function::Text;
 use ir::{Literal, Op, Value};
 use lib_ruby_parser::Node;
+use lib_ruby_parser::nodes::{Begin, Hash, KwBegin, Kwargs, Kwsplat, Splat};
 use std::rc::Rc;
 
 impl Lowerer<'_> {
@@ -28,24 +29,26 @@ impl Lowerer<'_> {
     fn description(&self, node: &Node) -> &'static str {
         match unwrapped(node) {
             Node::Self_(_) => "self",
-            Node::Nil(_) => "expression",
-            Node::True(_) | Node::False(_) => "expression",
+            Node::Nil(_) => "nil",
+            Node::True(_) => "true",
+            Node::False(_) => "false",
+            Node::Begin(Begin { statements, .. }) | Node::KwBegin(KwBegin { statements, .. }) => {
+                match &statements[..] {
+                    [] => "nil",
+                    [only] => self.description(only),
+                    _ => "expression",
+                }
+            }
             Node::Lvar(_) => "local-variable",
             Node::Send(send) if self.undeclared_local(send).is_some() => "local-variable",
             Node::Ivar(_) => "instance-variable",
             Node::Gvar(_) | Node::NthRef(_) | Node::BackRef(_) => "global-variable",
             Node::Cvar(_) => "class variable",
             Node::Const(_) => "constant",
-            Node::Send(send) if send.operator_l.is_some() => "assignment",
-            Node::Send(_) | Node::CSend(_) | Node::Index(_) => "method",
+            Node::Send(_) | Node::CSend(_) | Node::Index(_) | Node::IndexAsgn(_) => "method",
             Node::Yield(_) => "yield",
             Node::Super(_) | Node::ZSuper(_) => "super",
-            Node::Lvasgn(_)
-            | Node::Ivasgn(_)
-            | Node::Gvasgn(_)
-            | Node::Cvasgn(_)
-            | Node::Casgn(_)
-            | Node::IndexAsgn(_) => "assignment",
+            Node::Lvasgn(_) | Node::Ivasgn(_) | Node::Gvasgn(_) | Node::Cvasgn(_) | Node::Casgn(_) => "assignment",
             Node::Masgn(_) | Node::OpAsgn(_) | Node::OrAsgn(_) | Node::AndAsgn(_) => "assignment",
             _ => "expression",
         }
@@ -68,6 +71,15 @@ impl Lowerer<'_> {
             Node::Send(it) => self.method_exists(it.recv.as_deref(), &it.method_name, &it.args),
             Node::CSend(it) => self.method_exists(Some(&it.recv), &it.method_name, &it.args),
             Node::Index(it) => self.method_exists(Some(&it.recv), "[]", &it.indexes),
+            Node::IndexAsgn(it) => {
+                self.if_all_exist(it.value.as_deref(), |this| this.method_exists(Some(&it.recv), "[]=", &it.indexes))
+            }
+            Node::KwBegin(begin) if begin.statements.len() == 1 => self.exists(&begin.statements[0]),
+            Node::Splat(Splat { value: Some(inner), .. }) | Node::Kwsplat(Kwsplat { value: inner, .. }) => {
+                self.exists(inner)
+            }
+            Node::Hash(Hash { pairs, .. }) | Node::Kwargs(Kwargs { pairs, .. }) => self.if_all_exist(pairs, always),
+            Node::Pair(pair) => self.if_all_exist([&*pair.key, &*pair.value], always),
             Node::Array(list) => self.if_all_exist(&list.elements, always),
             Node::Yield(_) => {
                 let block = self.block_variable();
@@ -88,25 +100,58 @@ impl Lowerer<'_> {
         then: impl FnOnce(&mut Self) -> Value,
     ) -> Value {
         let mut results = Vec::new();
-        for node in nodes {
-            let exists = self.exists(node);
-            let [present, absent] = self.branch_refining(exists, None);
-            results.push(absent);
-            self.resume(present);
-        }
+        nodes.into_iter().for_each(|node| self.insist_exists(node, &mut results));
         let value = then(self);
         results.push(self.outcome(value));
         self.rejoin(&results)
     }
 
     fn method_exists(&mut self, receiver: Option<&Node>, name: &str, args: &[Node]) -> Value {
-        self.if_all_exist(args.iter().chain(receiver), |this| {
-            let on_self = matches!(receiver, None | Some(Node::Self_(_)));
-            let receiver = if on_self { this.self_value() } else { this.optional(receiver) };
-            let name = this.mention(name);
-            let args = [this.b.literal(Literal::symbol(name)), this.b.literal(Literal::bool(on_self))];
-            this.helper(receiver, "__responds?", &args)
-        })
+        let mut results = Vec::new();
+        self.responding_receiver(receiver, name, args, &mut results);
+        let yes = self.b.literal(Literal::bool(true));
+        results.push(self.outcome(yes));
+        self.rejoin(&results)
+    }
+
+    /// Goes on where a call is defined, and gives its receiver. Each call in a chain is made at most once.
+    fn responding_receiver(
+        &mut self,
+        node: Option<&Node>,
+        name: &str,
+        args: &[Node],
+        absent: &mut Vec<Outcome>,
+    ) -> Value {
+        args.iter().for_each(|arg| self.insist_exists(arg, absent));
+        let receiver = match node.map(unwrapped) {
+            None => self.self_value(),
+            Some(Node::Send(inner)) if inner.recv.is_some() && inner.operator_l.is_none() => {
+                let (node, name) = (inner.recv.as_deref(), &inner.method_name);
+                let (receiver, args) =
+                    (self.responding_receiver(node, name, &inner.args, absent), self.arguments(&inner.args));
+                self.invoke(receiver, name, is_self(node), args)
+            }
+            Some(other) => {
+                self.insist_exists(other, absent);
+                self.expr(other)
+            }
+        };
+        let name = self.mention(name);
+        let args = [self.b.literal(Literal::symbol(name)), self.b.literal(Literal::bool(is_self(node)))];
+        let responds = self.helper(receiver, "__responds?", &args);
+        self.insist_truthy(responds, absent);
+        receiver
+    }
+
+    fn insist_exists(&mut self, node: &Node, absent: &mut Vec<Outcome>) {
+        let exists = self.exists(node);
+        self.insist_truthy(exists, absent);
+    }
+
+    fn insist_truthy(&mut self, value: Value, absent: &mut Vec<Outcome>) {
+        let [passed, failed] = self.branch_refining(value, None);
+        absent.push(failed);
+        self.resume(passed);
     }
 
     pub(super) fn place_exists(&mut self, place: &Place) -> Value {
@@ -115,8 +160,11 @@ impl Lowerer<'_> {
                 let object = self.self_value();
                 self.b.emit(Op::Has(name), &[object])
             }
-            Place::Global(name) if !ir::cruby::has_global(name) => {
-                let flag = self.global_flag(name);
+            Place::Global(name)
+                if let name = self.unaliased(name)
+                    && !ir::cruby::has_global(&name) =>
+            {
+                let flag = self.global_flag(&name);
                 self.b.get_global(flag)
             }
             Place::ClassVariable(name) => self.class_variable_exists(name),
@@ -124,4 +172,8 @@ impl Lowerer<'_> {
             _ => self.b.literal(Literal::bool(true)),
         }
     }
+}
+
+fn is_self(receiver: Option<&Node>) -> bool {
+    matches!(receiver, None | Some(Node::Self_(_)))
 }

@@ -267,6 +267,7 @@ impl Lowerer<'_> {
     pub(super) fn implicit_parameter(&mut self, name: &str) {
         let value = self.required_parameter(name);
         let var = self.declare(name, 0);
+        self.frame.locals.entry(name.into()).and_modify(|local| local.is_implicit = true);
         self.set(var, value);
     }
 

@@ -8,6 +8,7 @@ use ir::names::HIDDEN;
 use ir::program::Global;
 use ir::source::Span;
 use ir::{GlobalId, Literal, Member, ModuleId, Name, Op, Value};
+use lib_ruby_parser::Node;
 use rustc_hash::FxHashMap;
 
 /// The prelude's global that holds `$!`.
@@ -21,7 +22,17 @@ const PUNCTUATION: &[(&str, &str)] = &[
     ("$;", "split_separator"),
     ("$/", "record_separator"),
     ("$\\", "output_record_separator"),
-    ("$_", "last_line"),
+    ("$-0", "record_separator"),
+    ("$-F", "split_separator"),
+    ("$0", "PROGRAM_NAME"),
+    ("$-d", "DEBUG"),
+    ("$-v", "VERBOSE"),
+    ("$-w", "VERBOSE"),
+    ("$-W", "warning_level"),
+    ("$-a", "switch"),
+    ("$-l", "switch"),
+    ("$-p", "switch"),
+    ("$=", "ignore_case"),
     ("$.", "line_number"),
     ("$?", "child_status"),
     ("$*", "argv"),
@@ -29,6 +40,12 @@ const PUNCTUATION: &[(&str, &str)] = &[
     ("$>", "stdout"),
     ("$<", "argf"),
 ];
+
+const READ_ONLY: &str = "$! $\" $$ $& $' $* $+ $-I $-W $-a $-l $-p $: $< $? $` $FILENAME $LOADED_FEATURES $LOAD_PATH";
+
+/// The prelude's global through which `$_` goes to and from the methods that use it.
+const LAST_LINE: &str = "$last_line";
+const LAST_LINE_VARIABLE: &str = "%last_line";
 
 #[derive(Clone, Copy)]
 pub struct ClassVariable {
@@ -74,6 +91,9 @@ impl Lowerer<'_> {
             text
         };
         let text = &text[span.start as usize..];
+        if self.global_aliases.values().any(|old| ["$~", "$&", "$`", "$'", "$+"].contains(&old.as_str())) {
+            return text.contains(&b'$');
+        }
         (0..text.len()).any(|at| match text[at..] {
             [b'$', b'~' | b'&' | b'`' | b'\'' | b'+' | b'1'..=b'9', ..] | [b'(', b'?', b'<' | b'\'', ..] => true,
             [b'l', ..] => text[at..].starts_with(b"last_match"),
@@ -86,14 +106,49 @@ impl Lowerer<'_> {
         self.get(var)
     }
 
-    pub(super) fn read_global(&mut self, name: &str) -> Value {
+    /// Lowers a call that may read or assign its caller's `$_`.
+    pub(super) fn sharing_last_line(&mut self, call: impl FnOnce(&mut Self) -> Value) -> Value {
+        let (shared, own) = (self.global(LAST_LINE, true), self.home_variable(LAST_LINE_VARIABLE, Start::Nil));
+        let (outer, line) = (self.b.get_global(shared), self.get(own));
+        self.b.emit(Op::GlobalSet(shared), &[line]);
+        let result = call(self);
+        let line = self.b.get_global(shared);
+        self.b.emit(Op::VarSet(own), &[line]);
+        self.b.emit(Op::GlobalSet(shared), &[outer]);
+        result
+    }
+
+    pub(super) fn alias_global(&mut self, new: &Node, old: &Node) -> Value {
+        let written = |node: &Node| match node {
+            Node::Gvar(it) => it.name.clone(),
+            Node::BackRef(it) => it.name.clone(),
+            _ => String::new(),
+        };
+        let (new, old) = (written(new), self.unaliased(&written(old)));
+        let is_used = self.program.names.find(&new).is_some_and(|name| self.globals.contains_key(&name));
+        if is_used || ir::cruby::has_global(&new) || self.global_aliases.get(&new).is_some_and(|it| *it != old) {
+            return self.refuse("`alias` of a global variable that is already in use", Some("choose a new name"));
+        }
+        self.global_aliases.insert(new, old);
+        self.b.nil()
+    }
+
+    pub(super) fn unaliased(&self, name: &str) -> String {
+        self.global_aliases.get(name).filter(|_| !self.unit.is_prelude).map_or(name, String::as_str).into()
+    }
+
+    pub(super) fn read_global(&mut self, written: &str) -> Value {
+        let name = &*self.unaliased(written);
         let group = name[1..].parse::<u32>().ok().filter(|&group| group > 0).or((name == "$&").then_some(0));
         let of_match = match name {
             "$~" => {
                 let cell = self.match_cell();
                 return self.helper(cell, "value", &[]);
             }
-            "$0" | "$PROGRAM_NAME" => return self.b.literal(Literal::utf8(&self.loader.request.name)),
+            "$_" => {
+                let var = self.home_variable(LAST_LINE_VARIABLE, Start::Nil);
+                return self.get(var);
+            }
             "$`" => "pre_match",
             "$'" => "post_match",
             "$+" => "__last_group",
@@ -111,12 +166,21 @@ impl Lowerer<'_> {
         self.unless_nil(found, None, |this, found| this.helper(found, of_match, group.as_slice()))
     }
 
-    pub(super) fn write_global(&mut self, name: &str, value: Value) {
+    pub(super) fn write_global(&mut self, written: &str, value: Value) {
+        let name = &*self.unaliased(written);
         if name == "$~" {
             let cell = self.match_cell();
             self.helper(cell, "assign", &[value]);
+        } else if name == "$_" {
+            let var = self.home_variable(LAST_LINE_VARIABLE, Start::Nil);
+            self.b.emit(Op::VarSet(var), &[value]);
+        } else if READ_ONLY.split(' ').any(|each| each == name) {
+            let name = self.symbol_value(written);
+            self.kernel_helper("__read_only_global", &[name]);
         } else if let Some(helper) = Self::special_helper(name) {
-            self.special(name, &format!("{helper}="), &[value]);
+            self.loader.renames_program |= matches!(name, "$0" | "$PROGRAM_NAME");
+            let helper = if name == "$-0" { "__global_dash_zero=".into() } else { format!("{helper}=") };
+            self.special(name, &helper, &[value]);
         } else {
             let (global, is_set) = (self.global(name, self.unit.is_prelude), self.global_flag(name));
             self.b.emit(Op::GlobalSet(global), &[value]);

@@ -4,6 +4,7 @@ use super::Lowerer;
 use super::functions::Frame;
 use crate::captures::{Start, Variable};
 use crate::timeline::Mention;
+use indexmap::IndexSet;
 use ir::call::Hidden;
 use ir::names::HIDDEN;
 use ir::program::Assignment;
@@ -18,6 +19,8 @@ pub struct Local {
     pub var: Var,
     /// Code before this offset does not see it.
     from: usize,
+    /// `it` or a numbered parameter.
+    pub is_implicit: bool,
 }
 
 impl Lowerer<'_> {
@@ -46,7 +49,7 @@ impl Lowerer<'_> {
 
     pub(super) fn declare(&mut self, name: &str, from: usize) -> Var {
         let var = self.new_variable(name, self.frame.id, Start::Nil);
-        self.frame.locals.insert(name.into(), Local { var, from });
+        self.frame.locals.insert(name.into(), Local { var, from, is_implicit: false });
         var
     }
 
@@ -82,6 +85,20 @@ impl Lowerer<'_> {
         found.unwrap_or_else(|| self.declare(name, offset))
     }
 
+    /// An array of the names that are in scope, innermost first.
+    pub(super) fn local_variables(&mut self) -> Value {
+        let is_written = |name: &str| !name.is_empty() && !name.starts_with(HIDDEN) && !name.starts_with("__anonymous");
+        let mut names = IndexSet::new();
+        for frame in self.visible_frames() {
+            let mut locals: Vec<_> =
+                frame.locals.iter().filter(|(name, it)| is_written(name) && !it.is_implicit).collect();
+            locals.sort_by_key(|(_, local)| local.var);
+            names.extend(locals.into_iter().map(|(name, _)| name.clone()));
+        }
+        let symbols: Vec<Value> = names.iter().map(|name| self.symbol_value(name)).collect();
+        self.b.emit(Op::Tuple, &symbols)
+    }
+
     pub(super) fn read_local(&mut self, name: &str, node: &Node) -> Value {
         let var = self.local(name, node);
         self.get(var)
@@ -110,7 +127,7 @@ impl Lowerer<'_> {
         }
         let owner = home.id;
         let var = self.new_variable(name, owner, start);
-        self.frame_mut(owner).locals.insert(name.into(), Local { var, from: 0 });
+        self.frame_mut(owner).locals.insert(name.into(), Local { var, from: 0, is_implicit: false });
         var
     }
 

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod assign;
+mod autoload;
 mod calls;
 mod classes;
 mod conditions;
@@ -58,6 +59,8 @@ struct Lowerer<'a> {
     depth: u32,
 
     globals: FxHashMap<Name, GlobalId>,
+    autoloads: autoload::Autoloads,
+    global_aliases: FxHashMap<String, String>,
     class_variables: globals::ClassVariables,
     /// The prelude's methods that can set their caller's `$~`.
     match_setters: FxHashSet<Name>,
@@ -110,6 +113,8 @@ impl<'a> Lowerer<'a> {
             direct: true,
             depth: 0,
             globals: FxHashMap::default(),
+            autoloads: Default::default(),
+            global_aliases: FxHashMap::default(),
             class_variables: Default::default(),
             match_setters: FxHashSet::default(),
             user_methods: FxHashSet::default(),
@@ -160,6 +165,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn lower(&mut self, node: &Node) -> Value {
+        self.autoload_for(node);
         match node {
             Node::Begin(begin) => self.statements(&begin.statements),
             Node::KwBegin(begin) => self.statements(&begin.statements),
@@ -220,7 +226,7 @@ impl<'a> Lowerer<'a> {
             Node::Redo(_) => self.redo(node),
             Node::Retry(_) => self.retry(node),
             Node::Postexe(end) => self.end_block(node, end.body.as_deref()),
-            Node::Preexe(_) => self.refuse("`BEGIN`", Some("move the code to the top of the file")),
+            Node::Preexe(_) => self.b.nil(),
             Node::MatchCurrentLine(it) => {
                 let (pattern, line) = (self.expr(&it.re), self.read_global("$_"));
                 self.send(pattern, "=~", &[line])
@@ -233,6 +239,7 @@ impl<'a> Lowerer<'a> {
             Node::SClass(class) => self.singleton_class(node, &class.expr, class.body.as_deref()),
             Node::Def(def) => self.def(node, None, &def.name, def.args.as_deref(), def.body.as_deref()),
             Node::Defs(def) => self.def(node, Some(&def.definee), &def.name, def.args.as_deref(), def.body.as_deref()),
+            Node::Alias(alias) if matches!(*alias.to, Node::Gvar(_)) => self.alias_global(&alias.to, &alias.from),
             Node::Alias(alias) => self.alias_statement(&alias.to, &alias.from),
             Node::Undef(undef) => self.undef_statement(&undef.names),
             _ => self.literal(node),

@@ -3,7 +3,7 @@
 use super::Lowerer;
 use super::conditions::{Outcomes, unwrapped};
 use crate::captures::Start;
-use ir::{BlockId, Literal, Op, Primitive, Value};
+use ir::{BlockId, Literal, Op, Primitive, Value, Var};
 use lib_ruby_parser::{Node, nodes};
 
 /// What happens when a pattern does not match.
@@ -14,6 +14,9 @@ enum Mismatch {
     Raise(Value),
 }
 
+/// A value to deconstruct, and the variable that keeps the result.
+type Source = (Value, Option<Var>);
+
 impl Lowerer<'_> {
     pub(super) fn case_in(&mut self, case: &nodes::CaseMatch) -> Value {
         let subject = self.expr(&case.expr);
@@ -21,13 +24,14 @@ impl Lowerer<'_> {
         let is_only_chance = case.in_bodies.len() == 1 && case.else_body.is_none();
         let mut undisturbed = true;
         let mut results = Vec::new();
+        let cache = self.deconstruction_cache();
         for clause in
             case.in_bodies.iter().filter_map(|node| if let Node::InPattern(it) = node { Some(it) } else { None })
         {
             let next = self.b.block();
             let mismatch = if is_only_chance { Mismatch::Raise(subject) } else { Mismatch::Jump(next) };
             let assignments = self.frame.assignment_count;
-            let narrowed = self.pattern(&clause.pattern, subject, mismatch);
+            let narrowed = self.cached_pattern(&clause.pattern, subject, mismatch, cache);
             undisturbed &= assignments == self.frame.assignment_count;
             if let Some(var) = var.filter(|_| undisturbed) {
                 self.b.emit(Op::VarRefine(var), &[narrowed]);
@@ -86,32 +90,47 @@ impl Lowerer<'_> {
         self.insist(outcomes, mismatch, reason, details)
     }
 
+    /// Where a `case` keeps what `deconstruct` gave. That blurs types, so it is only done where the user could tell.
+    fn deconstruction_cache(&mut self) -> Option<Var> {
+        let name = self.name("deconstruct");
+        let is_spelled = || self.sources[self.unit.file].text.windows(11).any(|word| word == b"deconstruct");
+        (!self.unit.is_prelude && (self.user_methods.contains(&name) || is_spelled())).then(|| {
+            let (cache, nil) = (self.temporary(self.frame.id, Start::Nil), self.b.nil());
+            self.b.emit(Op::VarSet(cache), &[nil]);
+            cache
+        })
+    }
+
     /// Goes on where the value matches, and gives it as narrowed.
     fn pattern(&mut self, pattern: &Node, value: Value, mismatch: Mismatch) -> Value {
+        self.cached_pattern(pattern, value, mismatch, None)
+    }
+
+    fn cached_pattern(&mut self, pattern: &Node, value: Value, mismatch: Mismatch, cache: Option<Var>) -> Value {
         match unwrapped(pattern) {
             Node::MatchVar(target) => {
                 let var = self.local(&target.name, pattern);
                 self.set(var, value);
             }
             Node::MatchAs(it) => {
-                let narrowed = self.pattern(&it.value, value, mismatch);
+                let narrowed = self.cached_pattern(&it.value, value, mismatch, cache);
                 return self.pattern(&it.as_, narrowed, mismatch);
             }
             Node::MatchAlt(it) => {
                 let second = self.b.block();
-                let narrowed = self.pattern(&it.lhs, value, Mismatch::Jump(second));
+                let narrowed = self.cached_pattern(&it.lhs, value, Mismatch::Jump(second), cache);
                 let first = self.outcome(narrowed);
                 self.b.enter(second);
-                let narrowed = self.pattern(&it.rhs, value, mismatch);
+                let narrowed = self.cached_pattern(&it.rhs, value, mismatch, cache);
                 return self.rejoin(&[first, self.outcome(narrowed)]);
             }
             Node::ConstPattern(it) => {
                 let narrowed = self.pattern(&it.const_, value, mismatch);
-                return self.pattern(&it.pattern, narrowed, mismatch);
+                return self.cached_pattern(&it.pattern, narrowed, mismatch, cache);
             }
-            Node::ArrayPattern(it) => self.array_pattern(&it.elements, false, value, mismatch),
-            Node::ArrayPatternWithTail(it) => self.array_pattern(&it.elements, true, value, mismatch),
-            Node::FindPattern(it) => self.find_pattern(&it.elements, value, mismatch),
+            Node::ArrayPattern(it) => self.array_pattern(&it.elements, false, (value, cache), mismatch),
+            Node::ArrayPatternWithTail(it) => self.array_pattern(&it.elements, true, (value, cache), mismatch),
+            Node::FindPattern(it) => self.find_pattern(&it.elements, (value, cache), mismatch),
             Node::HashPattern(it) => self.hash_pattern(&it.elements, value, mismatch),
             Node::MatchRest(it) => it.name.iter().for_each(|target| _ = self.pattern(target, value, mismatch)),
             other => {
@@ -124,8 +143,17 @@ impl Lowerer<'_> {
     }
 
     /// Deconstructs the value into an array of `count` elements, or of at least that many.
-    fn elements(&mut self, value: Value, count: usize, or_more: bool, mismatch: Mismatch) -> Value {
-        let list = self.helper(value, "__deconstruct", &[]);
+    fn elements(&mut self, (value, cache): Source, count: usize, or_more: bool, mismatch: Mismatch) -> Value {
+        let deconstruct = |this: &mut Self| this.helper(value, "__deconstruct", &[]);
+        let list = match cache {
+            Some(cache) => {
+                let known = self.get(cache);
+                let list = self.choose(known, |_| known, deconstruct);
+                self.b.emit(Op::VarSet(cache), &[list]);
+                list
+            }
+            None => deconstruct(self),
+        };
         let method = self.symbol_value("deconstruct");
         let list = self.insist_on(list, mismatch, "protocol", &[value, method]);
         let (wanted, length) = (self.b.integer(count), self.b.primitive(Primitive::ArrayLength, &[list]));
@@ -135,7 +163,7 @@ impl Lowerer<'_> {
         list
     }
 
-    fn array_pattern(&mut self, elements: &[Node], has_tail: bool, value: Value, mismatch: Mismatch) {
+    fn array_pattern(&mut self, elements: &[Node], has_tail: bool, value: Source, mismatch: Mismatch) {
         let rest = elements.iter().position(|element| matches!(element, Node::MatchRest(_)));
         let list =
             self.elements(value, elements.len() - usize::from(rest.is_some()), has_tail || rest.is_some(), mismatch);
@@ -147,7 +175,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn find_pattern(&mut self, elements: &[Node], value: Value, mismatch: Mismatch) {
+    fn find_pattern(&mut self, elements: &[Node], value: Source, mismatch: Mismatch) {
         let [before, wanted @ .., after] = elements else { return };
         let list = self.elements(value, wanted.len(), true, mismatch);
         let (cursor, zero) = (self.temporary(self.frame.id, Start::Nil), self.b.integer(0));

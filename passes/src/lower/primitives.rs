@@ -56,7 +56,8 @@ impl Lowerer<'_> {
                 run.map(std::mem::take).iter().flatten().for_each(|method| self.postpone(method));
                 self.b.nil()
             }
-            ("program_name", []) => self.read_global("$0"),
+            ("program_name", []) => self.b.literal(ir::Literal::utf8(&self.loader.request.name)),
+            ("platform", []) => self.b.literal(ir::Literal::utf8(&format!("{}-linux", std::env::consts::ARCH))),
             ("main?", [object]) => {
                 let args = [self.expr(object), self.module_value(ir::ModuleId::MAIN)];
                 self.b.primitive(Primitive::Same, &args)

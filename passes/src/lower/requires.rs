@@ -9,6 +9,7 @@ use super::statics::normalised;
 use crate::{Files, Request};
 use abi::object::encoding;
 use ir::call::Target;
+use ir::function::Text;
 use ir::program::CodeKind;
 use ir::source::{Diagnostic, FileId, SourceFile};
 use ir::{FuncId, GlobalId, Literal, Member, ModuleId, Name, Value};
@@ -20,6 +21,9 @@ use std::path::{Path, PathBuf};
 
 /// Features that are part of the core, so that requiring them does nothing.
 const BUILT_IN: &[&str] = &["complex", "enumerator", "fiber", "rational", "set", "thread"];
+
+const MAIN_LABEL: &str = "<main>";
+const REQUIRED_LABEL: &str = "<top (required)>";
 
 /// The file being lowered.
 #[derive(Default)]
@@ -45,6 +49,10 @@ pub struct Loader<'a> {
     requires: DiGraphMap<FileId, ()>,
     /// Whether any method might be protected, so that calls must say who makes them.
     pub mentions_protected: bool,
+    /// Whether the code so far assigns `$0`.
+    pub renames_program: bool,
+    /// The files that `load` has lowered.
+    reloadable: FxHashMap<PathBuf, FuncId>,
 }
 
 #[derive(Clone, Copy)]
@@ -64,6 +72,8 @@ impl<'a> Loader<'a> {
             loaded: FxHashMap::default(),
             requires: DiGraphMap::new(),
             mentions_protected: false,
+            renames_program: false,
+            reloadable: FxHashMap::default(),
         }
     }
 }
@@ -93,7 +103,7 @@ impl Lowerer<'_> {
             .path
             .as_deref()
             .map(|path| self.loader.files.read(path).map_or_else(|| path.into(), |(canonical, _)| canonical));
-        let body = self.file_function(Unit { file, path, ..Unit::default() }, "<main>", Scope::top_level());
+        let body = self.file_function(Unit { file, path, ..Unit::default() }, MAIN_LABEL, Scope::top_level());
         self.run_file(body)
     }
 
@@ -130,10 +140,43 @@ impl Lowerer<'_> {
                 this.refuse("this source encoding", Some("save the file as UTF-8"));
             }
             this.declare_assigned(&[tree]);
+            if label == MAIN_LABEL {
+                this.define_data(tree);
+            }
+            this.begin_blocks(tree);
             this.body(tree)
         });
         self.unit = outer;
         body.func
+    }
+
+    /// Runs the file's `BEGIN` blocks, which come before all else in it.
+    pub(super) fn begin_blocks(&mut self, tree: Option<&Node>) {
+        match tree {
+            Some(Node::Begin(list)) => list.statements.iter().for_each(|node| self.begin_blocks(Some(node))),
+            Some(Node::Preexe(block)) => {
+                self.begin_blocks(block.body.as_deref());
+                self.body(block.body.as_deref());
+            }
+            _ => {}
+        }
+    }
+
+    /// Defines `DATA` as the main file, open at the line after `__END__`.
+    fn define_data(&mut self, tree: Option<&Node>) {
+        let text = self.sources[self.unit.file].text.clone();
+        let code_end = tree.map_or(0, |tree| self.span(tree.expression()).end as usize);
+        let mut offset = 0;
+        let has_marker = text.split_inclusive(|&byte| byte == b'\n').any(|line| {
+            offset += line.len();
+            offset > code_end && matches!(line, b"__END__" | b"__END__\n" | b"__END__\r\n")
+        });
+        if has_marker {
+            let text = Literal::String(Text { bytes: text, encoding: self.unit.encoding }.into());
+            let args = [self.b.literal(text), self.b.integer(offset)];
+            let data = self.kernel_helper("__data_section", &args);
+            self.write_constant(None, "DATA", data, None);
+        }
     }
 
     pub(super) fn syntax_errors(&mut self, errors: &[(String, Loc)]) {
@@ -183,9 +226,37 @@ impl Lowerer<'_> {
         }
     }
 
-    fn require_feature(&mut self, relative: bool, feature: &str) -> Value {
+    /// `load`, which runs the file each time.
+    pub(super) fn load(&mut self, name: &Node) -> Value {
+        let Some(name) = self.static_text(name) else {
+            return self.refuse("`load` of a computed name", Some("write the name as a string literal"));
+        };
+        let is_path = is_path(&name);
+        let folders = self.loader.load_path.iter().filter(|_| !is_path);
+        let places: Vec<PathBuf> = folders.map(|folder| folder.join(&name)).chain([name.clone().into()]).collect();
+        let read = |shown: PathBuf| Some((self.loader.files.read(&std::path::absolute(&shown).ok()?)?, shown));
+        let Some(((path, text), shown)) = places.into_iter().find_map(read) else {
+            return self.load_error("cannot load such file", Some(&name));
+        };
+        let body = match self.loader.reloadable.get(&path) {
+            Some(&body) if body == FuncId::default() => return self.refuse("a file that loads itself", None),
+            Some(&body) => body,
+            None => {
+                self.loader.reloadable.insert(path.clone(), FuncId::default());
+                let file = self.sources.push(SourceFile::new(shown.to_string_lossy().into(), text, false));
+                let unit = Unit { file, path: Some(path.clone()), ..Unit::default() };
+                let body = self.indirectly(|this| this.file_function(unit, REQUIRED_LABEL, Scope::top_level()));
+                self.loader.reloadable.insert(path, body);
+                body
+            }
+        };
+        self.run_file(body);
+        self.b.literal(Literal::bool(true))
+    }
+
+    pub(super) fn require_feature(&mut self, relative: bool, feature: &str) -> Value {
         let stem = feature.strip_suffix(".rb").unwrap_or(feature);
-        let is_path = ["/", "./", "../"].iter().any(|prefix| feature.starts_with(prefix));
+        let is_path = is_path(feature);
         let folders = match self.unit.path.as_deref().and_then(Path::parent) {
             Some(folder) if relative => vec![folder.to_owned()],
             None if relative => return self.load_error("cannot infer basepath", None),
@@ -234,7 +305,7 @@ impl Lowerer<'_> {
                 self.loader.loaded.insert(path.clone(), Loaded { file, deferred: None });
                 let body = self.file_function(
                     Unit { file, path: Some(path.clone()), ..Unit::default() },
-                    "<top (required)>",
+                    REQUIRED_LABEL,
                     Scope::top_level(),
                 );
                 let deferred = Some((body, self.program.hidden_global(Some(Member::False))));
@@ -271,4 +342,9 @@ impl Lowerer<'_> {
         self.loader.load_path.splice(at..at, folders);
         Some(self.b.nil())
     }
+}
+
+/// Whether the name is taken as it stands, and not looked for in the load path.
+fn is_path(name: &str) -> bool {
+    ["/", "./", "../"].iter().any(|prefix| name.starts_with(prefix))
 }

@@ -1,0 +1,5 @@
+puts "loading"
+
+class Lazy
+  VALUE = 1
+end
