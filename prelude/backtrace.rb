@@ -77,8 +77,7 @@ module Kernel
     Primitive.cold
     return if $silent
 
-    line = Internal::Backtraces.lines(Primitive.backtrace_capture).__at(0)
-    Warning.__issue("#{"#{line.__bytes(0, line.__find(":in '", 0))}: " if line}warning: #{text}\n", nil)
+    Warning.__issue("#{Internal::Backtraces.place || Primitive.program_name}: warning: #{text}\n", nil)
     nil
   end
 end
@@ -87,6 +86,12 @@ module Internal
   module Backtraces
     def self.lines(capture) = System.items(Primitive.backtrace_text(capture))
     def self.locations(lines) = lines.map { |line| Primitive.allocate(Thread::Backtrace::Location).__setup(line) }
+
+    # The file and line that the user's code has got to.
+    def self.place
+      line = lines(Primitive.backtrace_capture).__at(0)
+      line && line.__bytes(0, line.__find(":in '", 0))
+    end
 
     def self.part(capture, start, length)
       all = lines(capture)

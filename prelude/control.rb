@@ -131,8 +131,8 @@ module Internal
       return error.status || 0 if SystemExit === error
 
       Primitive.process_die(13) if Errno::EPIPE === error
-      report(error)
-      Primitive.process_die(2) if Interrupt === error
+      report(error) unless SignalException === error && !(Interrupt === error)
+      Primitive.process_die(error.signo || 15) if SignalException === error
       1
     end
 

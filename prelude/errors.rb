@@ -3,7 +3,6 @@
 class NoMemoryError < Exception; end
 class ScriptError < Exception; end
 class NotImplementedError < ScriptError; end
-class SyntaxError < ScriptError; end
 class SecurityError < Exception; end
 class SystemStackError < Exception; end
 class StandardError < Exception; end
@@ -21,14 +20,42 @@ class ThreadError < StandardError; end
 class TypeError < StandardError; end
 class ZeroDivisionError < StandardError; end
 class NoMatchingPatternError < StandardError; end
-class SignalException < Exception; end
+
+class SignalException < Exception
+  def initialize(signal, name = (unnamed = true; nil))
+    number = Symbol === signal || String === signal ? nil : signal.__try_int
+    if number
+      raise ArgumentError, "invalid signal number (#{number})" if number < 0 || number > 65
+
+      @message = unnamed ? "SIG#{Signal.signame(number) || number}" : name
+    else
+      __arity_error(2, "1") unless unnamed
+      raise TypeError, "no implicit conversion of #{signal.__describe} into Integer" unless Symbol === signal || String === signal
+
+      @message = "SIG#{signal.to_s.delete_prefix("SIG")}"
+      number = Signal.list.fetch(signal.to_s.delete_prefix("SIG")) { raise ArgumentError, "unsupported signal '#{@message}'" }
+    end
+    @signo = number
+  end
+
+  attr_reader :signo
+
+  def signm = message
+end
 
 class Interrupt < SignalException
   def initialize(message = "Interrupt")
     @message = message
+    @signo = 2
+  end
+end
+
+class SyntaxError < ScriptError
+  def initialize(message = "compile error")
+    @message = message
   end
 
-  def signo = 2
+  attr_reader :path
 end
 
 class LoadError < ScriptError

@@ -5,6 +5,8 @@
 class Exception
   def self.exception(...) = __send__(:new, ...)
 
+  def self.to_tty? = (!$error_output || Primitive.same?($error_output, STDERR)) && Primitive.stream_is_terminal(2)
+
   # What `raise Class, message` means in the prelude.
   def self.__raise(message)
     Primitive.cold
@@ -34,13 +36,18 @@ class Exception
 
   def detailed_message(highlight: false, **)
     Primitive.optional_keywords
-    Primitive.unsupported("highlighting an error message") if highlight
-    Internal::Report.detail(message.__to_string, __class_name)
+    text = message.__to_string
+    style = highlight && Internal::StyledReport.highlight?(highlight) ? Internal::StyledReport : Internal::Report
+    style.detail(text, __class_name, Primitive.same?(Primitive.class_of(self), RuntimeError))
   end
 
-  def full_message(highlight: false, order: :top, **)
-    Primitive.unsupported("highlighting or reversing an error report") if highlight || order == :bottom
-    Internal::Report.with_causes(self)
+  def full_message(highlight: nil, order: nil, **options)
+    highlight = highlight.nil? ? Exception.to_tty? : Internal::StyledReport.highlight?(highlight)
+    unless order.nil? || order == :top || order == :bottom
+      raise ArgumentError, "expected :top or :bottom as order: #{order.__inspect}"
+    end
+
+    Internal::StyledReport.new(highlight, order == :bottom, options).of(self)
   end
 
   def inspect
@@ -89,9 +96,10 @@ class Exception
     text = @message
     detail = if String === text && !Primitive.overrides?(self, :to_s) && !Primitive.overrides?(self, :message) &&
                 !Primitive.overrides?(self, :detailed_message)
-               Internal::Report.detail(text, Primitive.module_name(Primitive.class_of(self)) || "#")
+               Internal::Report.detail(text, Primitive.module_name(Primitive.class_of(self)) || __class_name,
+                                       Primitive.same?(Primitive.class_of(self), RuntimeError))
              else
-               detailed_message(highlight: false).__to_string
+               String.try_convert(detailed_message(highlight: false)) || __class_name
              end
     Internal::Report.entry(@trace, @backtrace, detail)
   end
@@ -111,12 +119,10 @@ module Internal
     end
 
     # The message, with the class after its first line.
-    def self.detail(message, class_name)
+    def self.detail(message, class_name, is_runtime_error)
       Primitive.cold
       size = Primitive.string_bytesize(message)
-      if Primitive.int_eq(size, 0)
-        return Primitive.string_equal(class_name, "RuntimeError") ? "unhandled exception" : class_name.__copy
-      end
+      return is_runtime_error ? "unhandled exception" : class_name.__copy if Primitive.int_eq(size, 0)
 
       text = message.__copy
       return text if Primitive.string_holds_at(class_name, "#", 0)
