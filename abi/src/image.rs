@@ -81,8 +81,8 @@ impl Frame {
     pub const OUTERMOST: u32 = u32::MAX;
 }
 
-/// Marks a call that can raise or read the backtrace. A return address belongs to the first mark at
-/// or after it. Generated code keeps frame pointers.
+/// Marks the start of a function, or a call that can read the backtrace. A return address belongs to
+/// the last mark before it. Generated code keeps frame pointers.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct CallSite {

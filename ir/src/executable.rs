@@ -53,6 +53,11 @@ impl Layout {
         }
     }
 
+    /// Whether it is the home of a variable that closures share.
+    pub fn is_cell(&self, names: &Names) -> bool {
+        matches!(self.fields(), [(name, _)] if &names[*name] == crate::program::CELL_CONTENT)
+    }
+
     pub fn element(&self) -> Option<Type> {
         match self.content {
             Content::Fields(_) => None,
@@ -69,6 +74,11 @@ impl Function {
 }
 
 impl Executable {
+    /// Whether the user wrote it, and not the prelude or the compiler.
+    pub fn is_users(&self, func: &Function) -> bool {
+        self.sites[func.site].span.is_some()
+    }
+
     /// The calls among the functions that can run.
     pub fn call_graph(&self) -> CallGraph {
         let mut graph = CallGraph::default();

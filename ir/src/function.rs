@@ -2,7 +2,7 @@
 
 use crate::call::Call;
 use crate::{HeapId, Member, ModuleId, Name, Primitive, Scalar, Site, Type};
-use cranelift_entity::{PrimaryMap, SecondaryMap};
+use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap};
 use smallvec::SmallVec;
 use std::rc::Rc;
 
@@ -17,7 +17,7 @@ crate::ids! {
 
 pub type Values = SmallVec<Value, 4>;
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct Function {
     pub entry: BlockId,
     pub blocks: PrimaryMap<BlockId, Block>,
@@ -26,8 +26,14 @@ pub struct Function {
     /// Empty in untyped code, and when the function never returns.
     pub result: Type,
     pub site: Site,
-    /// Calls to it are unlikely.
+    /// Calls to it are unlikely, and its speed does not matter.
     pub cold: bool,
+    /// Calls to it are unlikely, but a program may depend on its speed.
+    pub rare: bool,
+    /// It may run often or for long, and so is worth optimising.
+    pub hot: bool,
+    /// The Integers that are known to be fixnums.
+    pub fixnums: EntitySet<Value>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Default)]
@@ -177,6 +183,12 @@ impl Op {
         matches!(self, Op::Call(_) | Op::Invoke(_))
     }
 
+    /// Whether a backtrace can be taken while it runs.
+    pub fn may_trace(&self) -> bool {
+        self.may_throw()
+            || matches!(self, Op::Runtime(signature) if signature.effect == abi::primitives::Effect::Traces)
+    }
+
     /// Whether it can be dropped when its result is unused.
     pub fn is_removable(&self) -> bool {
         use abi::primitives::{Effect, Kind};
@@ -236,6 +248,15 @@ impl Block {
         matches!(self.exit, Exit::Throw(_)) || self.insts.iter().any(|inst| inst.op.may_throw())
     }
 
+    /// The parameters, then the instructions' results.
+    pub fn defined(&self) -> impl Iterator<Item = Value> {
+        self.params.iter().copied().chain(self.insts.iter().map(|inst| inst.result))
+    }
+
+    pub fn uses(&self) -> impl Iterator<Item = Value> {
+        self.insts.iter().flat_map(|inst| inst.args.iter().copied()).chain(self.exit_uses())
+    }
+
     /// Every use of a value outside the instructions.
     pub fn exit_uses(&self) -> impl Iterator<Item = Value> {
         self.exit.operand().into_iter().chain(self.edges().flat_map(|edge| edge.args.iter().copied()))
@@ -255,7 +276,17 @@ impl Function {
     pub fn new(site: Site) -> Function {
         let mut blocks = PrimaryMap::new();
         let entry = blocks.push(Block::default());
-        Function { entry, blocks, types: PrimaryMap::new(), result: Type::EMPTY, site, cold: false }
+        Function {
+            entry,
+            blocks,
+            types: PrimaryMap::new(),
+            result: Type::EMPTY,
+            site,
+            cold: false,
+            rare: false,
+            hot: false,
+            fixnums: EntitySet::new(),
+        }
     }
 
     pub fn params(&self) -> &[Value] {

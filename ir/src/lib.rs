@@ -7,6 +7,7 @@ pub mod builder;
 pub mod call;
 pub mod cfg;
 pub mod cruby;
+mod effects;
 pub mod executable;
 pub mod function;
 pub mod index;
@@ -38,4 +39,10 @@ macro_rules! ids {
         pub struct $name(u32);
         cranelift_entity::entity_impl!($name, $prefix);
     )*};
+}
+
+pub fn set_of<K: cranelift_entity::EntityRef>(items: impl IntoIterator<Item = K>) -> cranelift_entity::EntitySet<K> {
+    let mut set = cranelift_entity::EntitySet::new();
+    set.extend(items);
+    set
 }

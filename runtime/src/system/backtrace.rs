@@ -136,7 +136,7 @@ fn visible(frames: impl Iterator<Item = Line>) -> Vec<Line> {
 fn frame_at(image: &Image, return_address: usize) -> Option<u32> {
     CALL_SITES.with(|sites| {
         let sites = sites.get_or_init(|| sorted_call_sites(image));
-        sites.get(sites.partition_point(|&(mark, _)| mark < return_address)).map(|&(_, frame)| frame)
+        sites[..sites.partition_point(|&(mark, _)| mark < return_address)].last().map(|&(_, frame)| frame)
     })
 }
 

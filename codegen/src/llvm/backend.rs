@@ -1,0 +1,79 @@
+//! Optimises a finished unit and turns it into machine code.
+
+use super::Unit;
+use crate::{Options, Output};
+use inkwell::OptimizationLevel;
+use inkwell::passes::PassBuilderOptions;
+use inkwell::targets::{CodeModel, FileType, InitializationConfig, RelocMode, Target, TargetMachine};
+
+const PASSES: &str = "default<O2>";
+
+#[derive(Clone)]
+pub struct Machine {
+    cpu: String,
+    features: String,
+}
+
+/// The name and features of this machine's processor.
+pub fn host_cpu() -> String {
+    let Machine { cpu, features } = Machine::host();
+    format!("{cpu} {features}")
+}
+
+impl Machine {
+    fn host() -> Machine {
+        Machine {
+            cpu: TargetMachine::get_host_cpu_name().to_string(),
+            features: TargetMachine::get_host_cpu_features().to_string(),
+        }
+    }
+
+    pub fn new(cpu: Option<&str>) -> Result<Machine, String> {
+        Target::initialize_x86(&InitializationConfig { disassembler: false, ..InitializationConfig::default() });
+        Ok(cpu.map_or_else(Machine::host, |cpu| Machine { cpu: cpu.into(), features: String::new() }))
+    }
+
+    fn target(&self, optimize: bool) -> Result<TargetMachine, String> {
+        let triple = TargetMachine::get_default_triple();
+        let level = if optimize { OptimizationLevel::Default } else { OptimizationLevel::None };
+        let target = Target::from_triple(&triple).map_err(|error| error.to_string())?;
+        let machine = target.create_target_machine(
+            &triple,
+            &self.cpu,
+            &self.features,
+            level,
+            RelocMode::Static,
+            CodeModel::Small,
+        );
+        machine.ok_or_else(|| format!("cannot generate code for {triple}"))
+    }
+}
+
+impl Unit {
+    pub fn finish(self, options: &Options) -> Result<Vec<u8>, String> {
+        let this = std::mem::ManuallyDrop::new(self);
+        let (module, machine) = (&this.module, this.machine.target(this.optimize)?);
+        module.set_triple(&machine.get_triple());
+        module.set_data_layout(&machine.get_target_data().get_data_layout());
+        module.set_inline_assembly(&this.assembly);
+        if options.verify
+            && let Err(problem) = module.verify()
+        {
+            panic!("invalid LLVM: {}", problem.to_string_lossy());
+        }
+        if this.optimize {
+            let tuning = PassBuilderOptions::create();
+            tuning.set_loop_vectorization(true);
+            tuning.set_loop_slp_vectorization(true);
+            let passes = std::env::var("Y2L_PASSES").unwrap_or(PASSES.into());
+            module.run_passes(&passes, &machine, tuning).map_err(|error| error.to_string())?;
+        }
+        let file_type = match options.output {
+            Output::Llvm => return Ok(module.print_to_string().to_bytes().into()),
+            Output::Bitcode => return Ok(module.write_bitcode_to_memory().as_slice().into()),
+            Output::Assembly => FileType::Assembly,
+            Output::Object | Output::Objects => FileType::Object,
+        };
+        Ok(machine.write_to_memory_buffer(module, file_type).map_err(|error| error.to_string())?.as_slice().into())
+    }
+}

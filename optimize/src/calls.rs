@@ -1,0 +1,57 @@
+//! Passes over the call graph as a whole.
+
+use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap};
+use ir::{Block, Edge, Executable, Exit, FuncId, Function, Literal, ModuleId, Op, Site, Type};
+use petgraph::visit::{DfsPostOrder, Walker};
+
+/// The functions that can run, each after those that it calls, except around a cycle.
+pub fn callees_first(program: &Executable) -> Vec<FuncId> {
+    let graph = program.call_graph();
+    let mut search = DfsPostOrder::new(&graph, program.stack_overflow);
+    let mut order: Vec<FuncId> = (&mut search).iter(&graph).collect();
+    search.move_to(program.entry);
+    order.extend(search.iter(&graph));
+    order
+}
+
+pub fn drop_unused(program: &mut Executable) {
+    let mut renamed = SecondaryMap::<FuncId, FuncId>::new();
+    let mut kept = PrimaryMap::<FuncId, Function>::new();
+    for id in callees_first(program) {
+        renamed[id] = kept.push(std::mem::replace(&mut program.functions[id], Function::new(Site::HIDDEN)));
+    }
+    for inst in kept.values_mut().flat_map(Function::insts_mut) {
+        if let Op::Invoke(callee) = &mut inst.op {
+            *callee = renamed[*callee];
+        }
+    }
+    (program.entry, program.stack_overflow) = (renamed[program.entry], renamed[program.stack_overflow]);
+    program.functions = kept;
+}
+
+/// Makes one function of each cycle raise `SystemStackError` when the stack is full.
+pub fn check_stack(program: &mut Executable) {
+    let mut finished = EntitySet::new();
+    let mut heads = EntitySet::new();
+    for id in callees_first(program) {
+        heads.extend(program.functions[id].callees().filter(|&callee| !finished.contains(callee)));
+        finished.insert(id);
+    }
+    program.functions[program.stack_overflow].cold = true;
+    let main = Literal::module(ModuleId::MAIN);
+    let main_type = program.types.set(main.member());
+    for id in heads.iter() {
+        let func = &mut program.functions[id];
+        let constants = func.blocks[func.entry].insts.iter().take_while(|inst| matches!(inst.op, Op::Const(_))).count();
+        let (entry, body) = (func.entry, func.split_block(func.entry, constants));
+        let receiver = func.inst(Op::Const(main.clone()), &[], main_type, Site::HIDDEN);
+        let block = func.inst(Op::Const(Literal::NIL), &[], Type::NIL, Site::HIDDEN);
+        let raise = Op::Invoke(program.stack_overflow);
+        let raise = func.inst(raise, &[receiver.result, block.result], Type::EMPTY, func.site);
+        let full = func.blocks.push(Block { insts: vec![receiver, block, raise], ..Block::default() });
+        let is_full = func.inst(Op::StackIsFull, &[], Type::BOOL, Site::HIDDEN);
+        func.blocks[entry].exit = Exit::Branch(is_full.result, [Edge::to(full, &[]), Edge::to(body, &[])]);
+        func.blocks[entry].insts.push(is_full);
+        func.sort_blocks();
+    }
+}
