@@ -25,7 +25,8 @@ pub fn refusals(engine: &Engine) -> Vec<Diagnostic> {
             }
             // A case that the prelude leaves out is reported only if it happens: most calls never get near it.
             let is_prelude_case = engine.body(id).code.is_some() && !engine.body(id).is_users;
-            if let Some(refusal) = refusal(engine, id, inst).filter(|_| !is_prelude_case) {
+            let is_shown = |&(what, _): &Refusal| !is_prelude_case && !what.contains("(the prelude's `");
+            if let Some(refusal) = refusal(engine, id, inst).filter(is_shown) {
                 found.insert((span, refusal), Severity::Warning);
             }
         }
