@@ -27,7 +27,12 @@ fn main() {
     assert!(status.success(), "the runtime did not build");
 
     let library = target_dir.join(target).join("runtime/libruntime.a");
-    println!("cargo::rustc-env=RUNTIME_LIBRARY={}", library.display());
+    // The standard library brings debugging information and bitcode, which would double the time of each link.
+    let stripped = target_dir.join("libruntime.a");
+    let mut strip = Command::new("objcopy");
+    strip.args(["--strip-debug", "--remove-section=.llvmbc", "--remove-section=.llvmcmd"]).args([&library, &stripped]);
+    assert!(strip.status().expect("objcopy should start").success(), "the runtime could not be stripped");
+    println!("cargo::rustc-env=RUNTIME_LIBRARY={}", stripped.display());
 }
 
 fn variable(name: &str) -> String {

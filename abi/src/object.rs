@@ -29,6 +29,9 @@ pub struct Sequence {
     pub capacity: usize,
 }
 
+/// No sequence is longer, because no address space could hold it.
+pub const LONGEST_SEQUENCE: i64 = 1 << 56;
+
 pub mod encoding {
     pub const UTF_8: u8 = 0;
     pub const US_ASCII: u8 = 1;

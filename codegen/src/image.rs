@@ -8,6 +8,7 @@ use abi::object::{Header, Sequence, content, layout};
 use abi::word::{self, Word};
 use cranelift_entity::SecondaryMap;
 use indexmap::IndexSet;
+use ir::executable::Place;
 use ir::function::Text;
 use ir::source::Sources;
 use ir::{Executable, GlobalId, Member, Name, Scalar, Site};
@@ -57,7 +58,7 @@ pub fn string_header(text: &Text, is_frozen: bool) -> i64 {
 impl<'a> Image<'a> {
     pub fn new(executable: &'a Executable, sources: &'a Sources) -> Image<'a> {
         let mut globals: Vec<GlobalId> = executable.globals.keys().collect();
-        globals.sort_by_key(|&global| Storage::of(&executable.types, executable.globals[global].ty));
+        globals.sort_by_key(|&global| Storage::of(executable, Place::Global(global)));
         let mut global_offsets = SecondaryMap::new();
         globals.iter().zip(0..).for_each(|(&global, position)| global_offsets[global] = position * WORD);
         Image {
@@ -188,7 +189,10 @@ impl<'a> Image<'a> {
             &[Datum::Bytes(globals.iter().map(initial).flat_map(u64::to_le_bytes).collect())],
             true,
         );
-        globals.iter().filter(|global| Storage::of(types, global.ty) == Storage::Traced).count()
+        self.globals
+            .iter()
+            .filter(|&&global| Storage::of(self.executable, Place::Global(global)) == Storage::Traced)
+            .count()
     }
 
     fn define_objects(&mut self, unit: &mut Unit) {

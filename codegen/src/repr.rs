@@ -3,7 +3,7 @@
 use crate::llvm::Ty;
 use abi::image::{Layout, LayoutKind};
 use abi::object::layout::FIRST_FREE;
-use ir::executable::Content;
+use ir::executable::{Content, Place};
 use ir::{Executable, HeapId, Member, Type, Types};
 
 pub const WORD: i64 = size_of::<abi::word::Word>() as i64;
@@ -57,9 +57,13 @@ pub enum Storage {
 }
 
 impl Storage {
-    pub fn of(types: &Types, ty: Type) -> Storage {
+    pub fn of(program: &Executable, place: Place) -> Storage {
+        let (types, ty) = (&program.types, program.place_type(place));
+        let is_small = program.bignum_places.as_ref().is_some_and(|places| !places.contains(&place));
         let fits_byte = |member: &Member| matches!(member, Member::True | Member::False | Member::Nil | Member::Unset);
-        let is_immediate = |member: &Member| member.is_single_valued() || *member == Member::Symbol;
+        let is_immediate = |member: &Member| {
+            member.is_single_valued() || *member == Member::Symbol || *member == Member::Integer && is_small
+        };
         match Repr::of(types, ty) {
             Repr::Void => Storage::Void,
             Repr::Float => Storage::Float,
@@ -91,8 +95,8 @@ impl Shape {
     pub fn of(program: &Executable, layout: HeapId) -> Shape {
         let fields = match &program.layouts[layout].content {
             Content::Fields(fields) => fields,
-            Content::Elements(element) => {
-                let storage = Storage::of(&program.types, *element);
+            Content::Elements(_) => {
+                let storage = Storage::of(program, Place::Element(layout));
                 let kind =
                     if storage == Storage::Traced { LayoutKind::WordSequence } else { LayoutKind::PlainSequence };
                 let words = size_of::<abi::object::Sequence>() as i64 / WORD;
@@ -100,7 +104,7 @@ impl Shape {
             }
         };
         let mut order: Vec<(Storage, usize)> =
-            fields.iter().map(|&(_, ty)| Storage::of(&program.types, ty)).zip(0..).collect();
+            (0..fields.len()).map(|field| (Storage::of(program, Place::Field(layout, field as u32)), field)).collect();
         order.sort_unstable();
         let (mut offsets, mut end) = (vec![0; fields.len()], WORD);
         for &(storage, field) in &order {

@@ -151,6 +151,11 @@ impl Dominators {
         Dominators { subtrees }
     }
 
+    /// A number that is larger for the points that this one dominates, which are numbered together.
+    pub fn preorder(&self, point: Point) -> u32 {
+        self.subtrees[point.node().index()].start
+    }
+
     pub fn dominates(&self, above: Point, below: Point) -> bool {
         self.subtrees[above.node().index()].contains(&self.subtrees[below.node().index()].start)
     }

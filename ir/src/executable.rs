@@ -8,7 +8,7 @@ use crate::source::Sites;
 use crate::{FuncId, Function, GlobalId, HeapId, Member, Name, Op, Type, Types};
 use cranelift_entity::PrimaryMap;
 use petgraph::graphmap::DiGraphMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 pub struct Executable {
     pub names: Names,
@@ -23,6 +23,16 @@ pub struct Executable {
     pub stack_overflow: FuncId,
     /// Everything that is thrown anywhere.
     pub thrown: Type,
+    /// The only places that can hold a bignum, once that is known.
+    pub bignum_places: Option<FxHashSet<Place>>,
+}
+
+/// Somewhere in memory that holds a Ruby value.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Place {
+    Field(HeapId, u32),
+    Element(HeapId),
+    Global(GlobalId),
 }
 
 pub struct Layout {
@@ -74,6 +84,14 @@ impl Function {
 }
 
 impl Executable {
+    pub fn place_type(&self, place: Place) -> Type {
+        match place {
+            Place::Field(layout, field) => self.layouts[layout].fields()[field as usize].1,
+            Place::Element(layout) => self.layouts[layout].element().expect("an array's layout"),
+            Place::Global(global) => self.globals[global].ty,
+        }
+    }
+
     /// Whether the user wrote it, and not the prelude or the compiler.
     pub fn is_users(&self, func: &Function) -> bool {
         self.sites[func.site].span.is_some()

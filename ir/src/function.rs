@@ -32,8 +32,10 @@ pub struct Function {
     pub rare: bool,
     /// It may run often or for long, and so is worth optimising.
     pub hot: bool,
-    /// The Integers that are known to be fixnums.
+    /// The values that are known not to be bignums.
     pub fixnums: EntitySet<Value>,
+    /// The values that are known not to be negative Integers.
+    pub naturals: EntitySet<Value>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Default)]
@@ -286,6 +288,7 @@ impl Function {
             rare: false,
             hot: false,
             fixnums: EntitySet::new(),
+            naturals: EntitySet::new(),
         }
     }
 

@@ -76,7 +76,8 @@ impl Policy {
     fn choose(&self, program: &Executable, func: &Function, id: FuncId) -> Vec<(BlockId, usize, FuncId)> {
         let (blocks, definitions) = (Blocks::of(program, func, self.heat[id]), func.definitions());
         let mut total = size(func);
-        let mut chosen = Vec::new();
+        let (mut chosen, mut merged) = (Vec::new(), Vec::new());
+        let mut is_optimised = func.hot;
         for (block, data) in &func.blocks {
             for (position, inst) in data.insts.iter().enumerate() {
                 let Op::Invoke(callee) = inst.op else { continue };
@@ -84,7 +85,7 @@ impl Policy {
                 let mut closures = inst.args.iter().filter(|&&arg| program.holds_closure(func, arg)).peekable();
                 let is_only_call = self.call_counts[callee] == 1;
                 let limit = match blocks.heat(block) {
-                    _ if target.cold || target.rare => continue,
+                    _ if target.cold || target.rare => 0,
                     Heat::Repeated if total > FULL_CALLER => SMALL,
                     Heat::Repeated if is_only_call || closures.peek().is_some() => LARGE,
                     Heat::Repeated if summary.returns_new || inst.args.iter().any(|&arg| is_new(definitions[arg])) => {
@@ -95,15 +96,22 @@ impl Policy {
                     Heat::Once if total <= FULL_CALLER && closures.any(|&arg| shares_variables(program, func, arg)) => {
                         LARGE
                     }
-                    // One function is cheaper to compile than two, unless that gets more of it optimised.
-                    _ if is_only_call && !func.hot && !target.hot && total <= FULL_CALLER => LARGE,
                     _ => TINY,
                 };
-                if summary.size <= limit {
+                let is_alike = self.heat[callee] == self.heat[id] && (self.heat[id] == Heat::Cold || !summary.has_loop);
+                if summary.size <= limit && limit > 0 {
                     total += summary.size;
+                    is_optimised |= summary.has_loop && self.heat[id] != Heat::Cold;
                     chosen.push((block, position, callee));
+                } else if is_only_call && is_alike && summary.size <= MEDIUM && (func.cold || !target.cold) {
+                    merged.push((block, position, callee));
                 }
             }
+        }
+        // One function is cheaper to compile than two, unless that gets more of it optimised.
+        if !is_optimised {
+            chosen.append(&mut merged);
+            chosen.sort_unstable();
         }
         chosen
     }

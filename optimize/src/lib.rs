@@ -5,6 +5,7 @@ mod cleanup;
 mod heat;
 mod inline;
 mod propagate;
+mod ranges;
 mod scalars;
 mod thread;
 
@@ -40,6 +41,7 @@ const PASSES: &[Pass] = &[
     optional("inline recursion", inline::recursion),
     optional("find hot code again", heat::mark),
     required("check the stack", calls::check_stack),
+    optional("find ranges", ranges::run),
 ];
 
 /// Runs the passes, and gives the time that each took.

@@ -51,6 +51,7 @@ pub fn program(mut engine: Engine) -> Executable {
         entry,
         stack_overflow,
         thrown,
+        bignum_places: None,
     }
 }
 
@@ -118,7 +119,8 @@ impl<'s, 'a> Elaborator<'s, 'a> {
         let engine = shared.engine;
         let source = &engine.body(instance).func;
         let mut b = Builder::new(source.site);
-        (b.func.cold, b.func.result) = (source.cold, shared.ty(engine.instances[instance].result.ty));
+        (b.func.cold, b.func.rare) = (source.cold, source.rare);
+        b.func.result = shared.ty(engine.instances[instance].result.ty);
         let mut this = Elaborator {
             shared,
             engine,

@@ -68,7 +68,6 @@ pub enum Compare {
 pub enum Cast {
     Truncate,
     ZeroExtend,
-    SignExtend,
     Bits,
     IntToFloat,
     FloatToInt,
@@ -186,7 +185,6 @@ impl Unit {
         let code = match cast {
             Cast::Truncate => InstructionOpcode::Trunc,
             Cast::ZeroExtend => InstructionOpcode::ZExt,
-            Cast::SignExtend => InstructionOpcode::SExt,
             Cast::Bits => InstructionOpcode::BitCast,
             Cast::IntToFloat => InstructionOpcode::SIToFP,
             Cast::FloatToInt => InstructionOpcode::FPToSI,
@@ -297,6 +295,12 @@ impl Unit {
 
     pub fn label(&self) -> Label {
         Label(self.context.append_basic_block(self.function.expect(WELL_FORMED), ""))
+    }
+
+    /// Removes a block that was never entered, if nothing leads to it. Says whether it did.
+    pub fn discard_if_unused(&self, Label(block): Label) -> bool {
+        // SAFETY: nothing refers to the block, and the caller is told not to use its label again.
+        block.get_first_use().is_none() && unsafe { block.delete() }.is_ok()
     }
 
     pub fn enter(&self, Label(block): Label) {

@@ -118,10 +118,6 @@ impl Unit {
         self.context.create_enum_attribute(Attribute::get_named_enum_kind_id(name), value)
     }
 
-    pub fn is_declared(&self, name: &str) -> bool {
-        self.module.get_function(name).is_some()
-    }
-
     /// The function with this name, which may be one of LLVM's intrinsics.
     pub fn declare(&self, name: &str, prototype: impl FnOnce() -> Prototype) -> Callee {
         Callee(self.module.get_function(name).unwrap_or_else(|| self.add_function(name, &prototype())))

@@ -1,18 +1,19 @@
 //! Arrays and strings, which share the shape of a [`Sequence`].
 
+use super::objects::alias;
 use super::{Code, Helper, Operand};
 use crate::image::{TEXT, header, string_header};
 use crate::llvm::{Alias, Binary, Cast, Ty, Val};
 use crate::repr::{Storage, WORD, words_for};
 use abi::object::{Header, MAX_INLINE_WORDS, Sequence, content, layout};
+use ir::executable::Place;
 use ir::function::Text;
 use ir::{HeapId, Primitive, Type};
 use std::mem::offset_of;
 
 const SEQUENCE_BYTES: i64 = size_of::<Sequence>() as i64;
 const SEQUENCE_WORDS: i64 = SEQUENCE_BYTES / WORD;
-/// The most elements that fit the address space, rounded up.
-const LONGEST: i64 = 1 << 56;
+const STRING_BYTES: Option<Alias> = Some(Alias("string bytes", None));
 /// The room that an array starts with when it may stay small, so that its first elements need no buffer.
 const SPARE_WORDS: i64 = 4;
 
@@ -31,13 +32,12 @@ enum Owner {
 }
 
 impl Owner {
-    fn alias(self, part: Option<Part>) -> Option<Alias> {
+    fn alias(self, part: Part) -> Option<Alias> {
         Some(match self {
-            Owner::String => Alias("string", Some((part.map_or(3, |part| part as u32), 0))),
-            Owner::Array(layout) => Alias(
-                part.map_or("element", |part| ["length", "data", "capacity"][part as usize]),
-                layout.map(|layout| (layout.as_u32(), 0)),
-            ),
+            Owner::String => Alias("string", Some((part as u32, 0))),
+            Owner::Array(layout) => {
+                Alias(["length", "data", "capacity"][part as usize], layout.map(|layout| (layout.as_u32(), 0)))
+            }
         })
     }
 }
@@ -49,17 +49,17 @@ impl Code<'_, '_> {
     }
 
     fn get(&mut self, owner: Owner, sequence: Val, part: Part) -> Val {
-        let (address, alias) = (self.part_address(sequence, part), owner.alias(Some(part)));
+        let (address, alias) = (self.part_address(sequence, part), owner.alias(part));
         if let Part::Data = part {
             return self.unit.load(Ty::Ptr, address, alias);
         }
         let count = self.unit.load(Ty::I64, address, alias);
-        self.unit.promise_range(count, 0, LONGEST);
+        self.unit.promise_range(count, 0, abi::object::LONGEST_SEQUENCE);
         count
     }
 
     fn set(&mut self, owner: Owner, sequence: Val, part: Part, value: Val) {
-        self.unit.store(value, self.part_address(sequence, part), owner.alias(Some(part)));
+        self.unit.store(value, self.part_address(sequence, part), owner.alias(part));
     }
 
     /// Fills in a new sequence whose elements follow it in its cell, and gives their address.
@@ -73,7 +73,7 @@ impl Code<'_, '_> {
 
     fn element_type(&self, layout: HeapId) -> (Type, Storage) {
         let ty = self.program.executable.layouts[layout].element().expect("an array's layout");
-        (ty, Storage::of(self.types, ty))
+        (ty, self.program.storage(Place::Element(layout)))
     }
 
     /// A new array with room in its own cell for at least so many elements, and their address.
@@ -85,15 +85,12 @@ impl Code<'_, '_> {
     }
 
     pub(super) fn array_literal(&mut self, layout: HeapId, elements: &[Operand]) -> Val {
-        let ((ty, storage), length) = (self.element_type(layout), elements.len() as i64);
-        let stored: Vec<Option<Val>> = elements.iter().map(|&element| self.stored_form(element, ty)).collect();
+        let ((_, storage), length) = (self.element_type(layout), elements.len() as i64);
+        let stored: Vec<Option<Val>> =
+            elements.iter().map(|&element| self.stored_form(Place::Element(layout), element)).collect();
         let (array, data, _) = self.inline_array(layout, length, if length == 0 { SPARE_WORDS } else { length });
         for (value, position) in stored.into_iter().flatten().zip(0..) {
-            self.unit.store(
-                value,
-                self.unit.offset(data, position * storage.size()),
-                Owner::Array(Some(layout)).alias(None),
-            );
+            self.unit.store(value, self.unit.offset(data, position * storage.size()), alias(Place::Element(layout)));
         }
         array
     }
@@ -131,14 +128,13 @@ impl Code<'_, '_> {
             Primitive::ArrayNew => Some(self.new_array(layout, self.untag(first))),
             Primitive::ArrayLoad => {
                 let address = self.element_address(layout, first, args[1]);
-                self.load(address, owner.alias(None), self.element_type(layout).0, wanted)
+                self.load(Place::Element(layout), address, wanted)
             }
             Primitive::ArrayStore => {
-                let (ty, _) = self.element_type(layout);
-                let stored = self.stored_form(args[2], ty)?;
+                let stored = self.stored_form(Place::Element(layout), args[2])?;
                 let address = self.element_address(layout, first, args[1]);
-                self.unit.store(stored, address, owner.alias(None));
-                self.barrier_for(first, args[2], ty, stored);
+                self.unit.store(stored, address, alias(Place::Element(layout)));
+                self.barrier_for(Place::Element(layout), first, args[2], stored);
                 None
             }
             Primitive::ArrayDropFront => {
@@ -163,14 +159,15 @@ impl Code<'_, '_> {
         let &[to, at, from, start, count] = args else { unreachable!("verified") };
         let source = self.types.heap_ids(from.ty).next().expect("an array");
         let ((ty, storage), (source_type, source_storage)) = (self.element_type(layout), self.element_type(source));
-        let is_alike = storage == source_storage && self.types.is_subtype(source_type, ty);
+        let are_words = (storage, source_storage) == (Storage::Traced, Storage::Immediate);
+        let is_alike = (storage == source_storage || are_words) && self.types.is_subtype(source_type, ty);
         if is_alike && storage != Storage::Void {
             let (target, origin) =
                 (self.element_address(layout, to.get(), at), self.element_address(source, from.get(), start));
             let bytes = self.unit.binary_with(Binary::ExactMul, self.untag(count.get()), storage.size());
             let args = [(Ty::Ptr, target), (Ty::Ptr, origin), (Ty::I64, bytes), (Ty::I1, self.unit.flag(false))];
             self.unit.intrinsic("memmove.p0.p0.i64", &args, &[]);
-            if storage == Storage::Traced {
+            if source_storage == Storage::Traced {
                 self.barrier(to.get(), None);
             }
         }
@@ -188,11 +185,8 @@ impl Code<'_, '_> {
             Primitive::StringContent => self.header_byte(first, offset_of!(Header, content)),
             Primitive::StringByte => {
                 let data = self.get(Owner::String, first, Part::Data);
-                let byte = self.unit.load(
-                    Ty::I8,
-                    self.unit.index(data, Ty::I8, self.untag(args[1].get())),
-                    Owner::String.alias(None),
-                );
+                let byte =
+                    self.unit.load(Ty::I8, self.unit.index(data, Ty::I8, self.untag(args[1].get())), STRING_BYTES);
                 self.unit.cast(Cast::ZeroExtend, byte, Ty::I64)
             }
             Primitive::StringOfAscii => {
@@ -216,7 +210,7 @@ impl Code<'_, '_> {
         let encoding = self.unit.binary_with(Binary::Shl, encoding, 8 * offset_of!(Header, encoding) as i64);
         let string = self.allocate(SEQUENCE_WORDS + 1, self.unit.binary_with(Binary::Or, encoding, ascii));
         let data = self.start_inline(Owner::String, string, 1, WORD);
-        self.unit.store(self.unit.cast(Cast::Truncate, byte, Ty::I8), data, Owner::String.alias(None));
+        self.unit.store(self.unit.cast(Cast::Truncate, byte, Ty::I8), data, STRING_BYTES);
         string
     }
 

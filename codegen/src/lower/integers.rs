@@ -23,6 +23,7 @@ impl Code<'_, '_> {
         name: &str,
         operands: &[Operand],
         ty: Ty,
+        never_gives_up: bool,
         fast: impl FnOnce(&mut Self, Label) -> Val,
         adapt: impl FnOnce(&mut Self, Val) -> Val,
     ) -> Val {
@@ -36,7 +37,7 @@ impl Code<'_, '_> {
             };
             adapt(code, result.expect("it has a result"))
         };
-        if self.is_compact {
+        if self.is_compact && !(never_gives_up && operands.iter().copied().all(Self::is_known_fixnum)) {
             return slow(self);
         }
         let guarded = |code: &mut Self, slow| {
@@ -50,6 +51,7 @@ impl Code<'_, '_> {
     pub(super) fn arithmetic(&mut self, primitive: Primitive, operands: [Operand; 2], fits: bool) -> Val {
         use Primitive::*;
         let [a, b] = operands.map(Operand::get);
+        let are_natural = operands.iter().all(|operand| operand.is_natural);
         let name = primitive.signature().name.replace("int_", "big_");
         let fast = |code: &mut Self, slow: Label| match primitive {
             IntAdd => code.checked("sadd", Binary::ExactAdd, a, b, (!fits).then_some(slow)),
@@ -58,6 +60,8 @@ impl Code<'_, '_> {
                 code.checked("smul", Binary::ExactMul, b, code.untag(a), (!fits).then_some(slow))
             }
             IntMul => code.checked("smul", Binary::ExactMul, a, code.untag(b), (!fits).then_some(slow)),
+            IntDiv if are_natural => code.tag(code.unit.binary(Binary::UnsignedDiv, a, b)),
+            IntMod if are_natural => code.unit.binary(Binary::UnsignedRem, a, b),
             IntDiv => code.floored_quotient(a, b, slow),
             IntMod => code.floored_remainder(a, b),
             IntAnd => code.unit.binary(Binary::And, a, b),
@@ -74,7 +78,7 @@ impl Code<'_, '_> {
             }
             _ => unreachable!("{primitive:?} is not arithmetic"),
         };
-        self.exact(&name, &operands, Ty::I64, fast, |_, result| result)
+        self.exact(&name, &operands, Ty::I64, fits, fast, |_, result| result)
     }
 
     fn checked(&mut self, name: &str, unchecked: Binary, a: Val, b: Val, on_overflow: Option<Label>) -> Val {
@@ -142,12 +146,12 @@ impl Code<'_, '_> {
             return self.unit.compare(op, a, b);
         }
         let fast = |code: &mut Self, _| code.unit.compare(op, a, b);
-        self.exact("big_compare", &operands, Ty::I1, fast, |code, order| code.unit.compare_with(op, order, 0))
+        self.exact("big_compare", &operands, Ty::I1, true, fast, |code, order| code.unit.compare_with(op, order, 0))
     }
 
     pub(super) fn integer_to_float(&mut self, operand: Operand) -> Val {
         let fast = |code: &mut Self, _| code.unit.cast(Cast::IntToFloat, code.untag(operand.get()), Ty::F64);
-        self.exact("big_to_float", &[operand], Ty::F64, fast, |_, float| float)
+        self.exact("big_to_float", &[operand], Ty::F64, true, fast, |_, float| float)
     }
 
     pub(super) fn index_within(&mut self, index: Operand, length: Val) -> Val {

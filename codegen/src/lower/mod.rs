@@ -14,9 +14,10 @@ mod values;
 
 use crate::image::{self, Image};
 use crate::llvm::{Callee, Cast, Convention, Label, Memory, Phi, Prototype, Ty, Unit, Val};
-use crate::repr::{Repr, Shape};
+use crate::repr::{Repr, Shape, Storage};
 use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap};
 use helpers::Helper;
+use ir::executable::Place;
 use ir::{BlockId, Executable, FuncId, Function, HeapId, Type, Types, Value};
 use std::collections::BTreeSet;
 
@@ -45,6 +46,10 @@ impl<'a> Program<'a> {
 
     pub fn is_optimised(&self, id: FuncId) -> bool {
         self.optimize && self.executable.functions[id].hot
+    }
+
+    fn storage(&self, place: Place) -> Storage {
+        Storage::of(self.executable, place)
     }
 
     fn repr(&self, ty: Type) -> Repr {
@@ -111,11 +116,12 @@ struct Operand {
     val: Option<Val>,
     ty: Type,
     is_fixnum: bool,
+    is_natural: bool,
 }
 
 impl Operand {
     fn new(val: Option<Val>, ty: Type) -> Operand {
-        Operand { val, ty, is_fixnum: false }
+        Operand { val, ty, is_fixnum: false, is_natural: false }
     }
 
     /// The register, of an operand whose type has more than one value.
@@ -164,9 +170,14 @@ impl<'a, 'p> Code<'a, 'p> {
         fast: impl FnOnce(&mut Self, Label) -> Val,
         slow: impl FnOnce(&mut Self) -> Val,
     ) -> Val {
-        let (slow_start, join) = (self.unit.label(), self.unit.label());
+        let slow_start = self.unit.label();
+        let value = fast(self, slow_start);
+        if self.unit.discard_if_unused(slow_start) {
+            return value;
+        }
+        let join = self.unit.label();
         let result = self.unit.phi(join, ty);
-        result.add(fast(self, slow_start), self.unit.here());
+        result.add(value, self.unit.here());
         self.unit.jump(join);
         self.unit.enter(slow_start);
         result.add(slow(self), self.unit.here());
@@ -212,6 +223,11 @@ impl<'a, 'p> Lowerer<'a, 'p> {
     }
 
     fn operand(&self, value: Value) -> Operand {
-        Operand { val: self.values[value], ty: self.func.types[value], is_fixnum: self.func.fixnums.contains(value) }
+        Operand {
+            val: self.values[value],
+            ty: self.func.types[value],
+            is_fixnum: self.func.fixnums.contains(value),
+            is_natural: self.func.naturals.contains(value),
+        }
     }
 }

@@ -7,14 +7,19 @@ use crate::llvm::{Alias, Binary, Cast, Compare, Ty, Val};
 use crate::repr::{Repr, Storage, WORD, layout_number};
 use abi::object::{Header, MAX_INLINE_WORDS, Run};
 use abi::word::{FALSE, POINTER_TAG, TRUE};
+use ir::executable::Place;
 use ir::{HeapId, Member, Type};
 use std::mem::offset_of;
 
 /// No object lies in the first page of memory, so a pointer is never equal to an immediate.
 const LOWEST_ADDRESS: i64 = 4096;
 
-fn field_alias(layout: HeapId, field: u32) -> Option<Alias> {
-    Some(Alias("field", Some((layout.as_u32(), field))))
+pub(super) fn alias(place: Place) -> Option<Alias> {
+    Some(match place {
+        Place::Field(layout, field) => Alias("field", Some((layout.as_u32(), field))),
+        Place::Element(layout) => Alias("element", Some((layout.as_u32(), 0))),
+        Place::Global(global) => Alias("global", Some((global.as_u32(), 0))),
+    })
 }
 
 impl Code<'_, '_> {
@@ -55,14 +60,15 @@ impl Code<'_, '_> {
         }
         let object = self.allocate_layout(layout, 0);
         for (&(_, ty), field) in description.fields().iter().zip(0..) {
-            let initial = match Storage::of(self.types, ty) {
-                _ if self.types.contains(ty, Member::Unset) => self.stored_form(Operand::new(None, Type::UNSET), ty),
+            let place = Place::Field(layout, field);
+            let initial = match self.program.storage(place) {
+                _ if self.types.contains(ty, Member::Unset) => self.stored_form(place, Operand::new(None, Type::UNSET)),
                 Storage::Traced => Some(self.unit.word(0)),
                 _ => None,
             };
-            initial.into_iter().for_each(|initial| {
-                self.unit.store(initial, self.field_address(layout, field, object), field_alias(layout, field))
-            });
+            if let Some(initial) = initial {
+                self.unit.store(initial, self.field_address(layout, field, object), alias(place));
+            }
         }
         object
     }
@@ -81,29 +87,29 @@ impl Code<'_, '_> {
     }
 
     pub(super) fn load_field(&mut self, layout: HeapId, field: u32, object: Val, wanted: Type) -> Option<Val> {
-        let (_, ty) = self.program.executable.layouts[layout].fields()[field as usize];
-        self.load(self.field_address(layout, field, object), field_alias(layout, field), ty, wanted)
+        self.load(Place::Field(layout, field), self.field_address(layout, field, object), wanted)
     }
 
     pub(super) fn store_field(&mut self, layout: HeapId, field: u32, object: Val, value: Operand) {
-        let (_, ty) = self.program.executable.layouts[layout].fields()[field as usize];
-        if let Some(stored) = self.stored_form(value, ty) {
-            self.unit.store(stored, self.field_address(layout, field, object), field_alias(layout, field));
-            self.barrier_for(object, value, ty, stored);
+        let place = Place::Field(layout, field);
+        if let Some(stored) = self.stored_form(place, value) {
+            self.unit.store(stored, self.field_address(layout, field, object), alias(place));
+            self.barrier_for(place, object, value, stored);
         }
     }
 
-    /// Reads a place of one type, whose content is known to be of the wanted one.
-    pub(super) fn load(&mut self, address: Val, alias: Option<Alias>, ty: Type, wanted: Type) -> Option<Val> {
-        let val = match Storage::of(self.types, ty) {
+    /// Reads a place whose content is known to be of the wanted type.
+    pub(super) fn load(&mut self, place: Place, address: Val, wanted: Type) -> Option<Val> {
+        let ty = self.program.executable.place_type(place);
+        let val = match self.program.storage(place) {
             Storage::Void => None,
-            Storage::Float => Some(self.unit.load(Ty::F64, address, alias)),
+            Storage::Float => Some(self.unit.load(Ty::F64, address, alias(place))),
             Storage::Byte => {
-                let byte = self.unit.load(Ty::I8, address, alias);
+                let byte = self.unit.load(Ty::I8, address, alias(place));
                 self.unbox(self.unit.cast(Cast::ZeroExtend, byte, Ty::I64), ty)
             }
             Storage::Traced | Storage::Immediate => {
-                let word = self.unit.load(Ty::I64, address, alias);
+                let word = self.unit.load(Ty::I64, address, alias(place));
                 if self.is_always_pointer(ty) {
                     self.unit.promise_range(word, LOWEST_ADDRESS, i64::MAX);
                 }
@@ -113,10 +119,11 @@ impl Code<'_, '_> {
         self.convert(Operand::new(val, ty), wanted)
     }
 
-    /// What a place of the type holds for the value. Making it may allocate.
-    pub(super) fn stored_form(&mut self, value: Operand, ty: Type) -> Option<Val> {
+    /// What the place holds for the value. Making it may allocate.
+    pub(super) fn stored_form(&mut self, place: Place, value: Operand) -> Option<Val> {
+        let ty = self.program.executable.place_type(place);
         let val = self.convert(value, ty)?;
-        Some(match (Storage::of(self.types, ty), self.program.repr(ty)) {
+        Some(match (self.program.storage(place), self.program.repr(ty)) {
             (Storage::Byte, Repr::Bool) => {
                 self.unit.select(val, self.unit.int(Ty::I8, TRUE as i64), self.unit.int(Ty::I8, FALSE as i64))
             }
@@ -125,17 +132,14 @@ impl Code<'_, '_> {
         })
     }
 
-    /// Follows the store of a value in a place of the type within the object.
-    pub(super) fn barrier_for(&mut self, object: Val, value: Operand, ty: Type, stored: Val) {
-        let may_point = self.types[value.ty].iter().any(|&member| crate::repr::heap_layout(member).is_some());
-        if Storage::of(self.types, ty) == Storage::Traced
-            && may_point
-            && !value.is_fixnum
-            && stored.constant().is_none()
+    /// Follows the store of a value in a place within the object.
+    pub(super) fn barrier_for(&mut self, place: Place, object: Val, value: Operand, stored: Val) {
+        let has = |test: &dyn Fn(Member) -> bool| self.types[value.ty].iter().any(|&member| test(member));
+        let is_object = has(&|member| matches!(member, Member::String | Member::Object(_)));
+        let may_be_boxed = has(&|member| member == Member::Float || member == Member::Integer && !value.is_fixnum);
+        if self.program.storage(place) == Storage::Traced && (is_object || may_be_boxed) && stored.constant().is_none()
         {
-            let is_mostly_immediate =
-                self.types[value.ty].iter().all(|member| !matches!(member, Member::String | Member::Object(_)));
-            self.barrier(object, is_mostly_immediate.then_some(stored));
+            self.barrier(object, (!is_object).then_some(stored));
         }
     }
 

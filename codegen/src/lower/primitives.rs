@@ -5,13 +5,14 @@ use crate::image::GLOBALS;
 use crate::llvm::{Alias, Binary, Cast, Compare, Ty, Val};
 use crate::repr::Repr;
 use abi::object::Header;
+use ir::executable::Place;
 use ir::{GlobalId, Op, Primitive};
 use std::mem::offset_of;
 
 impl Code<'_, '_> {
     /// `result` describes the value to be made.
     pub(super) fn operation(&mut self, op: &Op, args: &[Operand], result: Operand) -> Option<Val> {
-        let (executable, types) = (self.program.executable, self.types);
+        let types = self.types;
         let flag = match *op {
             Op::Const(ref literal) => return self.literal(literal, result.ty),
             Op::Cast => return self.convert(args[0], result.ty),
@@ -23,14 +24,10 @@ impl Code<'_, '_> {
                 self.store_field(layout, field, args[0].get(), args[1]);
                 return None;
             }
-            Op::GlobalGet(global) => {
-                let (address, alias) = self.global(global);
-                return self.load(address, alias, executable.globals[global].ty, result.ty);
-            }
+            Op::GlobalGet(global) => return self.load(Place::Global(global), self.global(global), result.ty),
             Op::GlobalSet(global) => {
-                let ((address, alias), ty) = (self.global(global), executable.globals[global].ty);
-                let stored = self.stored_form(args[0], ty);
-                stored.into_iter().for_each(|stored| self.unit.store(stored, address, alias));
+                let stored = self.stored_form(Place::Global(global), args[0])?;
+                self.unit.store(stored, self.global(global), super::objects::alias(Place::Global(global)));
                 return None;
             }
             Op::Test(wanted) => self.test(args[0], |member| types.contains(wanted, member)),
@@ -46,9 +43,8 @@ impl Code<'_, '_> {
         Some(flag)
     }
 
-    fn global(&self, global: GlobalId) -> (Val, Option<Alias>) {
-        let address = self.unit.offset(self.unit.symbol(GLOBALS), self.image.global_offset(global));
-        (address, Some(Alias("global", Some((global.as_u32(), 0)))))
+    fn global(&self, global: GlobalId) -> Val {
+        self.unit.offset(self.unit.symbol(GLOBALS), self.image.global_offset(global))
     }
 
     fn primitive(&mut self, primitive: Primitive, args: &[Operand], result: Operand) -> Option<Val> {
@@ -65,6 +61,7 @@ impl Code<'_, '_> {
             IntToFloat => self.integer_to_float(args[0]),
             IsFixnum => self.are_fixnums(args),
             IndexWithin => self.index_within(args[0], arg(1)),
+            FixnumAdd if result.is_natural => self.unit.binary(Binary::ExactAdd, arg(0), arg(1)),
             FixnumAdd => self.unit.binary(Binary::Add, arg(0), arg(1)),
             FixnumSub => self.unit.binary(Binary::Sub, arg(0), arg(1)),
             FixnumMul => self.unit.binary(Binary::Mul, arg(0), self.untag(arg(1))),

@@ -175,8 +175,10 @@ impl Code<'_, '_> {
                 _ => self.unit.compare_with(Compare::Eq, val, self.image.word(member) as i64),
             });
         }
-        let layouts: Vec<u32> = members.iter().filter_map(|&member| heap_layout(member)).collect();
-        if !layouts.is_empty() && others.iter().all(|&member| heap_layout(member).is_none()) {
+        let heap_layout =
+            |&member: &Member| heap_layout(member).filter(|_| member != Member::Integer || !operand.is_fixnum);
+        let layouts: Vec<u32> = members.iter().filter_map(heap_layout).collect();
+        if !layouts.is_empty() && others.iter().filter_map(heap_layout).next().is_none() {
             tests.push(self.is_pointer(val));
         } else if !layouts.is_empty() {
             let object = if self.is_always_pointer(operand.ty) { val } else { self.object_or_blank(val) };

@@ -87,6 +87,7 @@ impl Lowerer<'_> {
     fn declaration(&mut self, name: &str, args: &[Node]) -> bool {
         match name {
             "cold" => self.b.func.cold = true,
+            "rare" => self.b.func.rare = true,
             "keywords_only_alone" => self.frame.signature.keywords_only_alone = true,
             "optional_keywords" => self.frame.signature.optional_keywords = true,
             "silent" => self.program.sites[self.b.func.site].label = self.name(""),

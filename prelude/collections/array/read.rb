@@ -99,6 +99,7 @@ class Array
 
   # Reads at anything but an Integer from zero up to the length.
   def __read_elsewhere(index)
+    Primitive.rare
     Primitive.static(:index)
     case index
     when Integer

@@ -42,6 +42,7 @@ class Array
   end
 
   def __grow(needed)
+    Primitive.rare
     capacity = Primitive.fixnum_mul(Primitive.array_length(self), 2)
     capacity = needed if Primitive.fixnum_lt(capacity, needed)
     Primitive.array_reserve(self, Primitive.fixnum_lt(capacity, 4) ? 4 : capacity)

@@ -129,6 +129,7 @@ class Array
 
   # Writes at anything but an Integer from zero up to the length.
   def __write_elsewhere(index, element)
+    Primitive.rare
     Primitive.static(:index)
     if Range === index
       start = index.__start!(length)
