@@ -54,7 +54,6 @@ module Internal
         return Primitive.allocate(NameError).__with_name("undefined local variable or method '#{text}' for #{receiver}", name)
       end
 
-      receiver = "main:Object" if Primitive.string_equal(receiver, "main")
       message = if Primitive.same?(reason, :method) then "undefined method '#{text}' for #{receiver}"
                 elsif Primitive.same?(reason, :super) then "super: no superclass method '#{text}' for #{receiver}"
                 else "#{Primitive.symbol_name(reason)} method '#{text}' called for #{receiver}"

@@ -55,7 +55,7 @@ class BasicObject
   def __dig(*path)
     return self if path.empty?
     return if ::NilClass === self
-    return __send__(:dig, *path) if ::Primitive.responds_privately?(self, :dig)
+    return __send__(:dig, *path) if Primitive.responds_privately?(self, :dig)
 
     ::Kernel.raise ::TypeError, "#{__class_name} does not have #dig method"
   end
