@@ -22,7 +22,7 @@ pub fn bind(
     let code = &program.code[id];
     let mut b = Builder::new(code.func.site);
     b.func = code.func.clone();
-    let body = std::mem::replace(&mut b.func.entry, BlockId::default());
+    let body = std::mem::take(&mut b.func.entry);
     b.func.entry = b.block();
     b.enter(b.func.entry);
     let operands: Vec<Value> = (0..shape.operand_count()).map(|_| b.param()).collect();
@@ -129,7 +129,7 @@ impl Binder<'_> {
             return self.fail("__no_keywords_accepted", &[]);
         }
         if actuals.array.is_some() {
-            let array = self.joined(std::mem::replace(&mut actuals.singles, Vec::new()), actuals.array);
+            let array = self.joined(std::mem::take(&mut actuals.singles), actuals.array);
             self.helper(array, "__push", &[hash]);
             actuals.array = Some(array);
         } else {
@@ -175,19 +175,19 @@ impl Binder<'_> {
         match (actuals.singles.as_slice(), actuals.array) {
             (&[lone], None) if spreads => {
                 let list = self.helper(lone, "__to_list", &[]);
-                Some(self.from_array(Vec::new(), list))
+                Some(self.take_array(Vec::new(), list))
             }
-            (_, None) => self.from_singles(actuals.singles),
+            (_, None) => self.take_singles(actuals.singles),
             (singles, Some(array)) if spreads && singles.len() < 2 => {
                 let all = self.joined(actuals.singles, Some(array));
                 let list = self.helper(all, "__spread_if_lone", &[]);
-                Some(self.from_array(Vec::new(), list))
+                Some(self.take_array(Vec::new(), list))
             }
-            (_, Some(array)) => Some(self.from_array(actuals.singles, array)),
+            (_, Some(array)) => Some(self.take_array(actuals.singles, array)),
         }
     }
 
-    fn from_singles(&mut self, mut singles: Vec<Value>) -> Option<Vec<Value>> {
+    fn take_singles(&mut self, mut singles: Vec<Value>) -> Option<Vec<Value>> {
         let signature = self.signature;
         let fitted = singles.len().clamp(signature.fewest(), signature.most().unwrap_or(usize::MAX));
         if fitted != singles.len() && !self.is_lenient() {
@@ -209,7 +209,7 @@ impl Binder<'_> {
     }
 
     /// Binds the leading required parameters to the singles, and the others to the array's elements.
-    fn from_array(&mut self, mut singles: Vec<Value>, mut array: Value) -> Vec<Value> {
+    fn take_array(&mut self, mut singles: Vec<Value>, mut array: Value) -> Vec<Value> {
         let signature = self.signature;
         let extra = singles.split_off(singles.len().min(signature.required.len()));
         if !extra.is_empty() {

@@ -207,9 +207,9 @@ impl Lowerer<'_> {
         }
     }
 
-    fn hash_pattern(&mut self, elements: &[Node], value: Value, mismatch: Mismatch) {
-        let entry = |element| match element {
-            &Node::MatchVar(ref target) => Some((self.symbol_value(&target.name), element)),
+    fn hash_pattern<'n>(&mut self, elements: &'n [Node], value: Value, mismatch: Mismatch) {
+        let entry = |element: &'n Node| match element {
+            Node::MatchVar(target) => Some((self.symbol_value(&target.name), element)),
             Node::Pair(pair) => Some((self.expr(&pair.key), &*pair.value)),
             _ => None,
         };

@@ -62,7 +62,7 @@ impl Lowerer<'_> {
                     (Some(left), "+") => return Some(self.static_text(left)? + &texts()?.concat()),
                     (Some(file), "join") if is_file(file) => return Some(texts()?.join("/")),
                     (Some(file), "dirname") if is_file(file) => {
-                        Path::new(".").join(&texts()?.first()?).parent()?.to_owned()
+                        Path::new(".").join(texts()?.first()?).parent()?.to_owned()
                     }
                     (Some(file), "expand_path") if is_file(file) => {
                         normalised(&std::path::absolute(texts()?.iter().rev().collect::<PathBuf>()).ok()?)

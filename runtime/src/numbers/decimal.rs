@@ -73,7 +73,7 @@ impl Decimal {
         let mut decimal = Decimal::trimmed(digits, exponent + 1 + digits.len() as i32 - count);
         // After some ties CRuby leaves the zeros at the end, and `%g` shows them.
         if tie_at_zero && ((value.fract() == 0.0 && value < 1e15) || Decimal::exact(value, precision) != decimal) {
-            decimal.digits = SmallVec::from_slice_copy(digits.as_bytes());
+            decimal.digits = SmallVec::from(digits.as_bytes());
         }
         Some(decimal)
     }
@@ -97,7 +97,7 @@ impl Decimal {
     }
 
     fn trimmed(digits: &str, point: i32) -> Decimal {
-        Decimal { digits: SmallVec::from_slice_copy(digits.trim_end_matches('0').as_bytes()), point }
+        Decimal { digits: SmallVec::from(digits.trim_end_matches('0').as_bytes()), point }
     }
 }
 

@@ -77,7 +77,7 @@ fn hexadecimal(spec: Spec, value: f64) -> Body {
         }
     }
     let digits = format!("{significand:014x}");
-    let decimal = Decimal { digits: SmallVec::from_slice_copy(digits.trim_end_matches('0').as_bytes()), point: 1 };
+    let decimal = Decimal { digits: SmallVec::from(digits.trim_end_matches('0').as_bytes()), point: 1 };
     let mut body = fixed(spec, &decimal, spec.precision.unwrap_or(decimal.digits.len().saturating_sub(1)));
     body.extend(format!("p{exponent:+}").into_bytes());
     body
