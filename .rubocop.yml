@@ -21,3 +21,17 @@ Lint/ElseLayout:
 Lint/FloatComparison:
   Exclude:
     - prelude/**/*
+
+# The core library defines the exception hierarchy, and most of its superclasses have no state to initialise.
+Lint/InheritException:
+  Exclude:
+    - prelude/**/*
+
+Lint/MissingSuper:
+  Exclude:
+    - prelude/**/*
+
+# A block's last value is not void in the core library: it has a type.
+Lint/Void:
+  Exclude:
+    - prelude/**/*

@@ -83,7 +83,8 @@ fn merge_blocks(func: &mut Function) {
     for id in func.blocks.keys() {
         while let Exit::Jump(edge) = &func.blocks[id].exit {
             let (head, tail) = (&func.blocks[id], &func.blocks[edge.target]);
-            let can_adopt = |handler: &Edge| handler.args.is_empty() && id != func.entry && !head.may_throw();
+            // What follows the handler may use whatever the head defines, so that must be nothing.
+            let can_adopt = |handler: &Edge| handler.args.is_empty() && id != func.entry && head.insts.is_empty();
             let agree = head.handler == tail.handler || tail.handler.as_ref().map_or(!tail.may_throw(), can_adopt);
             if predecessors[edge.target].len() > 1 || !agree {
                 break;

@@ -18,7 +18,7 @@ module Internal
         text = System.c_string(value, "bad environment variable value: contains null byte")
         System.check(Primitive.environment_set(name, text), "setenv(#{name})")
       end
-      value # rubocop:disable Lint/Void -- `store` returns it.
+      value
     end
     alias store []=
 

@@ -13,7 +13,7 @@ class Enumerator
   class Chain < Enumerator
     Primitive.container
 
-    def initialize(*sources) # rubocop:disable Lint/MissingSuper -- it has no call to keep
+    def initialize(*sources)
       @sources = sources
       @started = 0
     end
@@ -51,7 +51,7 @@ class Enumerator
   class Product < Enumerator
     Primitive.container
 
-    def initialize(*sources) # rubocop:disable Lint/MissingSuper -- it has no call to keep
+    def initialize(*sources)
       @sources = sources
     end
 

@@ -4,7 +4,7 @@ class Enumerator
   class Lazy < Enumerator
     Primitive.container
 
-    def initialize(source, size = nil, &block) # rubocop:disable Lint/MissingSuper -- it has no call to keep
+    def initialize(source, size = nil, &block)
       raise ArgumentError, "tried to call lazy new without a block" unless block_given?
 
       __setup_stage(source, :each, [], size, false) do |sink, more|
