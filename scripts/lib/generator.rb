@@ -1,16 +1,22 @@
 # frozen_string_literal: true
 
-require_relative "generator/grammar"
+require_relative "generator/mixed"
+require_relative "generator/numbers"
 
 # Makes a small Ruby program from a seed. It ends quickly, and prints the same on every run.
 #
 # Loops are bounded, and a method or lambda calls only those made before it. Each has an estimated cost in
 # statements, and a call is left out where the loops around it would make that too high.
+#
+# A grammar is a module of templates. In one, `$int` is an expression of that kind, `$int_var` is a variable of
+# that kind, `$same` repeats the latest such variable, and `$block` is an indented list of statements. `_ID` ends
+# each global name and becomes the seed, so that several programs can run in one process. `LOOPS` maps the start
+# of a loop to the kinds of its variables, `@1` and `@2`; a body never assigns an `index`, `step` or `counter`.
+#
+# No production may double a value's size, or a loop would exhaust memory: one side of every product and
+# concatenation is bounded, and containers nest only two deep.
 class Generator
-  include Grammar
-
-  VARIABLE_KINDS = %i[int float str ints list hash box any].freeze
-  RESULT_KINDS = %i[int int float str ints any].freeze
+  GRAMMARS = [Mixed, Numbers].freeze
   DEEPEST_STATEMENT = 3
   COST_LIMIT = 1000
 
@@ -21,27 +27,30 @@ class Generator
   def self.program(seed) = new(seed).program
 
   def initialize(seed)
+    @seed = seed
     @random = Random.new(seed)
+    @grammar = GRAMMARS[seed % GRAMMARS.size]
     @scope = Scope.new(variables: {}, callables: [], jumps: [], repeats: 1, depth: 0)
     @names = 0
     @cost = 0
   end
 
   def program
-    parts = [PREAMBLE.chomp] + Array.new(@random.rand(1..3)) { method_definition }
-    parts += (VARIABLE_KINDS + %i[int ints any]).map { |kind| declaration(kind) }
-    @random.rand(4..7).times do
+    parts = [@grammar::PREAMBLE.chomp] + Array.new(@random.rand(1..2)) { method_definition }
+    parts += (@grammar::VARIABLE_KINDS + %i[int ints any]).map { |kind| declaration(kind) }
+    @random.rand(3..5).times do
       parts << lambda_definition if chance(4)
       parts << "begin\n#{block}\nrescue => e\n  p e\nend"
     end
-    [*parts, "p(#{@scope.variables.keys.join(", ")})\n"].join("\n")
+    parts += @scope.callables.map { |callable| "p((#{expand(callable.template, 1)} rescue $!))" }
+    [*parts, "p(#{@scope.variables.keys.join(", ")})\n"].join("\n").gsub("_ID", @seed.to_s)
   end
 
   private
 
   def method_definition
-    name = fresh_name("method")
-    parameters = variables_of(Array.new(2) { pick(VARIABLE_KINDS) })
+    name = fresh_name("method_ID_")
+    parameters = variables_of(Array.new(2) { pick(@grammar::VARIABLE_KINDS) })
     first, second = parameters.keys
     one, other = parameters.values.map { |kind| "$#{kind}" }
     default = literal(parameters[second])
@@ -51,14 +60,14 @@ class Generator
       ["#{first}, #{second}: #{default}", [one, "#{one}, #{second}: #{other}"]]
     ])
     body = callable_body(calls.map { |arguments| "#{name}(#{arguments})" }, parameters) do
-      (VARIABLE_KINDS - parameters.values).map { |kind| indent(declaration(kind)) }
+      (@grammar::VARIABLE_KINDS - parameters.values).map { |kind| indent(declaration(kind)) }
     end
     "def #{name}(#{signature})\n#{body}\nend"
   end
 
   def lambda_definition
     name = fresh_name("lambda")
-    kind = pick(VARIABLE_KINDS)
+    kind = pick(@grammar::VARIABLE_KINDS)
     parameters = variables_of([kind])
     body = callable_body(["#{name}.call($#{kind})"], parameters) { [] }
     "#{name} = lambda do |#{parameters.keys.first}|\n#{body}\nend"
@@ -66,7 +75,7 @@ class Generator
 
   # The block gives the body's first lines. From here on, the templates in `calls` may be used.
   def callable_body(calls, parameters)
-    kind = pick(RESULT_KINDS)
+    kind = pick(@grammar::RESULT_KINDS)
     cost_before = @cost
     lines = nested(parameters, jumps: ["return $#{kind}"], repeats: 1) { [*yield, block, indent(expression(kind, 2))] }
     @scope.callables += calls.map { |template| Callable.new(template, kind, @cost - cost_before) }
@@ -87,12 +96,11 @@ class Generator
   def statement
     @cost += @scope.repeats
     return "#{expand(pick(@scope.jumps), 1)} if #{expression(:bool, 2)}" if @scope.jumps.any? && chance(6)
-    return expand(pick(STATEMENTS), 2) if @scope.depth >= DEEPEST_STATEMENT || chance(2)
+    return expand(pick(@grammar::STATEMENTS), 2) if @scope.depth >= DEEPEST_STATEMENT || chance(2)
 
     case @random.rand(12)
-    when 0..4 then expand(pick(COMPOUND_STATEMENTS), 1)
-    when 5..7 then iteration
-    when 8 then while_loop
+    when 0..3 then expand(pick(@grammar::COMPOUND_STATEMENTS), 1)
+    when 4..8 then iteration
     when 9 then retry_loop
     when 10 then catch_block
     else "#{lambda_definition}\np(#{call(@scope.callables.last, 1) || "nil"})"
@@ -100,26 +108,21 @@ class Generator
   end
 
   def iteration
-    template, kinds = pick(LOOPS.to_a)
+    repeats = @scope.repeats * @grammar::MOST_TURNS
+    return expand(pick(@grammar::STATEMENTS), 2) if repeats > COST_LIMIT
+
+    template, kinds = pick(@grammar::LOOPS.to_a)
     variables = variables_of(kinds)
-    names = variables.keys
-    "#{expand(template.gsub("$name") { names.shift }, 1)}\n#{loop_body(variables)}\nend"
-  end
-
-  # The counter is hidden from the body, so that nothing can keep the loop going.
-  def while_loop
-    counter = fresh_name("turn")
-    "#{counter} = 0\nwhile (#{counter} += 1) < 4\n#{loop_body({})}\nend"
-  end
-
-  def loop_body(variables)
-    block(variables, jumps: @scope.jumps | ["next $scalar", "break $scalar"], repeats: @scope.repeats * 4)
+    header, advance = expand(template, 1).gsub(/@(\d)/) { variables.keys[Regexp.last_match(1).to_i - 1] }.split("\n...\n")
+    # `next` would skip what advances the loop.
+    jumps = (@scope.jumps - ["next $scalar"]) | ["break $scalar", *("next $scalar" unless advance)]
+    [header, block(variables, jumps:, repeats:), *advance, "end"].join("\n")
   end
 
   def retry_loop
     counter = fresh_name("tries")
     body = block(repeats: @scope.repeats * 3)
-    failure = "raise Trouble if #{expression(:bool, 1)}"
+    failure = "raise Trouble_ID if #{expression(:bool, 1)}"
     "#{counter} = 0\nbegin\n#{body}\n  #{failure}\nrescue\n  retry if (#{counter} += 1) < 3\nend"
   end
 
@@ -130,10 +133,10 @@ class Generator
   end
 
   def expression(kind, depth)
-    if depth.positive? && EXPRESSIONS.key?(kind) && !chance(4)
+    if depth.positive? && @grammar::EXPRESSIONS.key?(kind) && !chance(4)
       callable = pick(@scope.callables.select { |candidate| kind == :any || candidate.kind == kind }) if chance(4)
-      (callable && call(callable, depth - 1)) || expand(pick(EXPRESSIONS[kind]), depth - 1)
-    elsif VARIABLE_KINDS.include?(kind) && !chance(4)
+      (callable && call(callable, depth - 1)) || expand(pick(@grammar::EXPRESSIONS[kind]), depth - 1)
+    elsif @scope.variables.value?(kind) && !chance(4)
       variable(kind)
     else
       literal(kind)
@@ -149,11 +152,10 @@ class Generator
   end
 
   def literal(kind)
-    text = pick(LITERALS.fetch(kind)).gsub(/\$(\w+)/) { literal(Regexp.last_match(1).to_sym) }
+    text = pick(@grammar::LITERALS.fetch(kind)).gsub(/\$(\w+)/) { literal(Regexp.last_match(1).to_sym) }
     text.start_with?("-", "+", "{") ? "(#{text})" : text
   end
 
-  # `$same` repeats the template's latest variable.
   def expand(template, depth)
     latest = nil
     template.gsub(/\$\w+/) do |hole|

@@ -1,14 +1,13 @@
 # frozen_string_literal: true
 
+require_relative "edges"
+
 class Generator
-  # The productions of generated programs. In a template, `$int` is an expression of that kind, `$int_var` is
-  # a variable of that kind, and `$block` is an indented list of statements.
-  #
-  # Kinds are only likely: an `int` can turn out to be nil or a Float, and the error is part of the output.
-  # No production may double a value's size, or a loop would exhaust memory: one side of every product and
-  # concatenation is bounded, and containers nest only two deep.
-  module Grammar
-    EDGES = [31, 32, 53, 62, 63, 64].flat_map { |bits| [2**bits - 1, 2**bits, -(2**bits), -(2**bits) - 1] }
+  # Programs whose variables change type. Kinds are only likely: an `int` can turn out to be nil or a Float, and
+  # the error is part of the output.
+  module Mixed
+    VARIABLE_KINDS = %i[int float str ints list hash box any].freeze
+    RESULT_KINDS = %i[int int float str ints any].freeze
 
     LITERALS = {
       small: %w[0 1 2 3 5 7 -1 -2 -3],
@@ -22,9 +21,9 @@ class Generator
       ints: ["[]", "[$int]", "[$int, $int]", "[$small, $small, $int, $small]"],
       list: ["[]", "[$float, $float]", "[$int, $str]", "[$scalar, $scalar, $ints]"],
       hash: ["{}", "{ a: $int, b: $int }", "{ $key => $scalar }", "Hash.new(0)"],
-      box: ["Box.new($int)", "Crate.new($int)"],
+      box: ["Box_ID.new($int)", "Crate_ID.new($int)"],
       any: %w[$scalar $scalar $scalar $ints $list $box],
-      error: %w[ArgumentError ZeroDivisionError TypeError Trouble StandardError]
+      error: %w[ArgumentError ZeroDivisionError TypeError Trouble_ID StandardError]
     }.freeze
 
     EXPRESSIONS = {
@@ -69,12 +68,14 @@ class Generator
         "[$scalar, $ints]", "$ints.map { |item| item * 0.5 }", "$ints.map(&:to_s)", "$list.compact", "$hash_var.values"
       ],
       hash: ["{ $key => $scalar, c: $scalar }", "$hash.dup", "$hash.merge($hash)"],
-      box: ["Box.new($int)", "Crate.new($int)", "$box.dup", "($bool ? $box : $box)"],
+      box: ["Box_ID.new($int)", "Crate_ID.new($int)", "$box.dup", "($bool ? $box : $box)"],
       any: [
         "$scalar", "$scalar", "$ints", "$list", "$hash", "$box", "$list[$small]", "($any_var || $any)",
         "$any_var&.to_s&.size", "($any_var + $small)", "($int - $any_var)", "($any_var && $any)",
         "(case $any_var when Integer then $same + 1 when Float then $same * 2 when String, Array then $same.size end)",
-        "(case $int when 0 then $scalar when 1..5 then $scalar else $any end)", "($int rescue $any)"
+        "(case $int when 0 then $scalar when 1..5 then $scalar else $any end)", "($int rescue $any)",
+        "(case $any; in [Integer => first, *] then first; in { a: } then a; in Float | nil then $int; else $any; end)",
+        "later_ID { $any }.call", "[$int, $int].map { |item| -> { item += $small } }.map(&:call)"
       ]
     }.freeze
 
@@ -100,33 +101,36 @@ class Generator
       "$any_var = begin\n$block\n  $any\nrescue $error\n  $any\nelse\n  $any\nensure\n$block\nend"
     ].freeze
 
-    # The header and the kinds of its `$name`s, in order. None runs more than four times.
+    MOST_TURNS = 4
     LOOPS = {
-      "3.times do |$name|" => %i[int],
-      "($int & 3).downto(1) do |$name|" => %i[int],
-      "(1..3).each do |$name|" => %i[int],
-      "for $name in 0..2" => %i[int],
-      "$ints.first(4).each do |$name|" => %i[int],
-      "$list.first(4).each_with_index do |$name, $name|" => %i[any int],
-      "$hash_var.first(4).each do |$name, $name|" => %i[any any],
-      "[[1, 2.5], [$int]].each do |$name, $name|" => %i[int any],
-      "$any_var = $ints.first(4).map do |$name|" => %i[int],
-      "twice($int) do |$name|" => %i[int]
+      "3.times do |@1|" => %i[int],
+      "($int & 3).downto(1) do |@1|" => %i[int],
+      "(1..3).each do |@1|" => %i[int],
+      "for @1 in 0..2" => %i[int],
+      "@1 = 0\nwhile (@1 += 1) < 4" => %i[counter],
+      "@1 = 0\nloop do\n  break if (@1 += 1) > 3" => %i[counter],
+      "$ints.first(4).each do |@1|" => %i[int],
+      "$list.first(4).each_with_index do |@1, @2|" => %i[any int],
+      "$hash_var.first(4).each do |@1, @2|" => %i[any any],
+      "[[1, 2.5], [$int]].each do |@1, @2|" => %i[int any],
+      "$any_var = $ints.first(4).map do |@1|" => %i[int],
+      "twice_ID($int) do |@1|" => %i[int]
     }.freeze
 
     PREAMBLE = <<~'RUBY'
-      class Trouble < StandardError; end
-      class Box
+      class Trouble_ID < StandardError; end
+      class Box_ID
         attr_accessor :count, :label, :items
         def initialize(count) = (@count, @items = count, [])
         def bump(amount) = @count += amount
         def inspect = "#{self.class}(#{@count.inspect}, #{@label.inspect}, #{@items})"
         def to_s = inspect
       end
-      class Crate < Box
+      class Crate_ID < Box_ID
         def bump(amount) = super(amount * 2) - 1
       end
-      def twice(start)
+      def later_ID(&block) = block
+      def twice_ID(start)
         yield start
         yield start + 1
       ensure
