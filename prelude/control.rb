@@ -5,6 +5,7 @@ module Kernel
   def __run_program(&program)
     Primitive.cold
     error = Internal::Ending.failure(program)
+    __at_exit($exit_trap) if $exit_trap
     handlers = $exit_handlers
     error = Internal::Ending.run_handlers(handlers, error) if handlers
     error ? Internal::Ending.conclude(error) : 0
@@ -130,7 +131,7 @@ module Internal
       Primitive.cold
       return error.status || 0 if SystemExit === error
 
-      Primitive.process_die(13) if Errno::EPIPE === error
+      Primitive.process_die(13) if Errno::EPIPE === error && error.__on_standard_stream?
       report(error) unless SignalException === error && !(Interrupt === error)
       Primitive.process_die(error.signo || 15) if SignalException === error
       1

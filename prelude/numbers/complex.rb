@@ -6,6 +6,8 @@ class Complex < Numeric
   I = Complex.__literal(1)
 
   class << self
+    undef new, allocate
+
     def rectangular(real, imaginary = 0) = __new(__part(real), __part(imaginary))
     alias rect rectangular
 
@@ -42,7 +44,7 @@ class Complex < Numeric
 
     # `Kernel#Complex` with one argument.
     def __convert(value)
-      value.__cannot_convert("Complex") if value.nil?
+      value.__cannot_convert("Complex") if NilClass === value
       return Internal::NumberScanner.new(value).whole_complex if String === value
       return __real?(value) ? __new(value, 0) : value if Numeric === value
 
@@ -53,7 +55,7 @@ class Complex < Numeric
 
     # `Kernel#Complex` with two arguments.
     def __combine(first, second)
-      nil.__cannot_convert("Complex") if first.nil? || second.nil?
+      nil.__cannot_convert("Complex") if NilClass === first || NilClass === second
       real = __operand(first)
       imaginary = __operand(second)
       raise TypeError, "not a real" unless Numeric === real && Numeric === imaginary
@@ -145,11 +147,9 @@ class Complex < Numeric
 
   def __parts_over(real, imaginary, divisor, operator)
     Primitive.static(:operator)
-    Complex.__new(__simplified(Primitive.send(real, operator, divisor)),
-                  __simplified(Primitive.send(imaginary, operator, divisor)))
+    Complex.__new(Rational.__simplify(Primitive.send(real, operator, divisor)),
+                  Rational.__simplify(Primitive.send(imaginary, operator, divisor)))
   end
-
-  def __simplified(number) = Rational === number && number.denominator == 1 ? number.numerator : number
 
   def **(other)
     Primitive.static(:other)
@@ -222,8 +222,8 @@ class Complex < Numeric
     octant > 2 && octant < 6 ? -part : part
   end
 
-  def -@ = Complex.__new(-@real, -@imaginary)
-  def conjugate = Complex.__new(@real, -@imaginary)
+  def -@ = Complex.__new(@real.__send__(:-@), @imaginary.__send__(:-@))
+  def conjugate = Complex.__new(@real, @imaginary.__send__(:-@))
   alias conj conjugate
 
   def abs = Math.hypot(@real, @imaginary)
@@ -298,6 +298,10 @@ class Complex < Numeric
     text.__append(last >= 0x30 && last <= 0x39 ? "i" : "*i")
     text.__ascii? ? text.__force(Internal::US_ASCII) : text
   end
+
+  private
+
+  def marshal_dump = [@real, @imaginary]
 end
 
 # Every real number answers the questions that a Complex does.

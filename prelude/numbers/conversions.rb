@@ -164,7 +164,8 @@ class Integer
     return __encode(Encoding.__code(encoding)) unless omitted
     return Primitive.string_of_ascii(self, Internal::US_ASCII) if Primitive.index_within?(self, 128)
 
-    __encode(Internal::BINARY)
+    internal = $default_internal
+    __encode(internal && self > 255 ? Encoding.__code(internal) : Internal::BINARY)
   end
 
   def __encode(encoding)

@@ -135,7 +135,7 @@ class Float
     sign && (sign < 0) == (own < 0) ? 0 : own
   end
 
-  def eql?(other) = Float === other && Primitive.float_eq(self, other) && __negative_sign? == other.__negative_sign?
+  def eql?(other) = Float === other && Primitive.float_eq(self, other)
   def hash = Primitive.float_hash(self)
   def coerce(other) = [other.__as_float, self]
 

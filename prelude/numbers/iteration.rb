@@ -14,7 +14,7 @@ class Integer
   end
 
   def upto(limit)
-    return to_enum(:upto, limit) { __step_size(limit, 1) } unless block_given?
+    return to_enum(:upto, limit) { __count_to(limit, 1) } unless block_given?
 
     value = self
     until value > limit
@@ -25,7 +25,7 @@ class Integer
   end
 
   def downto(limit)
-    return to_enum(:downto, limit) { __step_size(limit, -1) } unless block_given?
+    return to_enum(:downto, limit) { __count_to(limit, -1) } unless block_given?
 
     value = self
     until value < limit
@@ -34,6 +34,8 @@ class Integer
     end
     self
   end
+
+  def __count_to(limit, stride) = limit.nil? ? __comparison_failed(nil) : __step_size(limit, stride)
 
   # A fixnum to count up to instead: no loop lives long enough to tell the difference.
   def __saturated

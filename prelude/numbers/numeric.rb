@@ -73,6 +73,11 @@ class Numeric
   def positive? = self > 0 ? true : false
   def negative? = self < 0 ? true : false
 
+  def singleton_method_added(name)
+    singleton_class.__send__(:remove_method, name)
+    raise TypeError, "can't define singleton method \"#{name}\" for #{__class_name}"
+  end
+
   def dup = self
 
   def clone(freeze: true)

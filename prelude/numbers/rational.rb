@@ -1,8 +1,14 @@
 # Fractions, kept in lowest terms with a positive denominator.
 
 class Rational < Numeric
+  class << self
+    undef new, allocate
+  end
+
   def self.__literal(numerator, denominator) = __reduce(numerator, denominator)
   def self.__new(numerator, denominator) = Primitive.allocate(Rational).__setup(numerator, denominator)
+
+  def self.__simplify(number) = Rational === number && number.denominator == 1 ? number.numerator : number
 
   def self.__reduce(numerator, denominator)
     denominator.__zero_division if denominator == 0
@@ -14,7 +20,7 @@ class Rational < Numeric
   def self.__quotient(top, bottom)
     return __reduce(top, bottom) if Integer === top && Integer === bottom
 
-    nil.__cannot_convert("Rational") if top.nil? || bottom.nil?
+    nil.__cannot_convert("Rational") if NilClass === top || NilClass === bottom
     dividend = __operand(top)
     divisor = __operand(bottom)
     dividend = dividend.__convert_to_rational unless Numeric === dividend
@@ -33,7 +39,7 @@ class Rational < Numeric
 
   # `Kernel#Rational` with one argument.
   def self.__convert(value)
-    value.__cannot_convert("Rational") if value.nil?
+    value.__cannot_convert("Rational") if NilClass === value
     return value.__convert_to_rational if !(String === value) && Primitive.responds_privately?(value, :to_r)
 
     __operand(value).__convert_to_rational
@@ -173,6 +179,10 @@ class Rational < Numeric
   def to_r = self
   def to_s = "#{@numerator}/#{@denominator}".__force(Internal::US_ASCII)
   def inspect = "(#{@numerator}/#{@denominator})".__force(Internal::US_ASCII)
+
+  private
+
+  def marshal_dump = [@numerator, @denominator]
 end
 
 class BasicObject

@@ -6,6 +6,10 @@ module Internal
   class ArgumentFiles
     include Enumerable
 
+    def self.name = "ARGF.class"
+    def self.to_s = name
+    def self.inspect = name
+
     def self.arguments
       arguments = []
       arguments.__push(Primitive.argument_at(arguments.length)) while arguments.length < Primitive.argument_count
@@ -20,6 +24,7 @@ module Internal
       @started = false
       @finished = false
       @binary = false
+      @encoding = nil
       @lineno = 0
     end
 
@@ -81,8 +86,21 @@ module Internal
       self
     end
 
-    def read(length = nil)
-      text = nil
+    def each_codepoint
+      return to_enum(:each_codepoint) unless block_given?
+
+      each_char { |character| yield character.ord }
+    end
+
+    def readpartial(length, buffer = nil)
+      buffer&.__to_str&.clear
+      (__input || __end_of_file).__send__(:readpartial, length, buffer)
+    rescue EOFError
+      __finish && !ARGV.empty? ? buffer || String.new : raise
+    end
+
+    def read(length = nil, buffer = nil)
+      text = buffer&.__to_str&.clear
       while (input = __input)
         part = length.nil? ? input.__send__(:read) : input.__send__(:read, length - (text&.bytesize || 0))
         text = text ? text << part : part if part
@@ -110,6 +128,42 @@ module Internal
 
     def lineno=(number)
       $last_line_number = @lineno = number.__to_c_int
+    end
+
+    def pos = __stream("to tell").__send__(:pos)
+    alias tell pos
+
+    def pos=(position)
+      __stream("to set position").__send__(:pos=, position)
+    end
+
+    def seek(...) = __stream("to seek").__send__(:seek, ...)
+
+    def rewind
+      input = __stream("to rewind")
+      self.lineno -= input.lineno if IO === input
+      input.__send__(:rewind)
+    end
+
+    def fileno = (__input || raise(ArgumentError, "no stream")).__send__(:fileno)
+    alias to_i fileno
+
+    def close
+      __input
+      __finish
+      @lineno = 0 if ARGV.empty?
+      self
+    end
+
+    def closed? = file.__send__(:closed?)
+    def external_encoding = Encoding.__from_code(@encoding || UTF_8)
+    def internal_encoding = nil
+    def inplace_mode = nil
+
+    def set_encoding(...)
+      input = __stream("to set encoding")
+      @encoding = Encoding.__code(input.__send__(:set_encoding, ...).__send__(:external_encoding))
+      self
     end
 
     def skip
@@ -143,8 +197,11 @@ module Internal
     def __open(name)
       @filename = name
       @file = name == "-" ? STDIN : File.new(name)
+      @file.set_encoding(external_encoding) if @encoding
       @finished = false
     end
+
+    def __stream(purpose) = __input || raise(ArgumentError, "no stream #{purpose}")
 
     # Moves on from the current file. False if there never were any.
     def __finish

@@ -3,8 +3,7 @@ module Internal
   module Calendar
     DAYS_IN_400_YEARS = 146_097
     DAYS_FROM_YEAR_0_TO_1970 = 719_468
-    MONTHS = %w[January February March April May June July August September October November December]
-    WEEKDAYS = %w[Sunday Monday Tuesday Wednesday Thursday Friday Saturday]
+    MONTHS = %w[jan feb mar apr may jun jul aug sep oct nov dec]
 
     def self.days(year, month, day)
       year -= 1 if month < 3
@@ -32,7 +31,8 @@ module Internal
     end
 
     def self.month_number(month)
-      named = MONTHS.index { |name| name[0, 3].casecmp?(month) } if String === month
+      month = month.__to_str if Primitive.responds?(month, :to_str)
+      named = MONTHS.index(month.downcase(:ascii)) if String === month
       named ? named + 1 : field(month, 1, 12, "mon")
     end
 
@@ -49,63 +49,15 @@ module Internal
 
     def self.integer(value) = String === value ? Integer(value, 10) : value.__to_int
 
+    # An Integer or a Rational. Other objects must have `to_int`, which keeps out strings and times.
     def self.exact(number)
-      return number if Integer === number || Rational === number
-      return number.to_r if Numeric === number
-      return number.__to_int if Primitive.responds?(number, :to_int)
+      return number if Integer === number
 
-      raise TypeError, "can't convert #{number.__describe} into an exact number"
+      if Primitive.responds_privately?(number, :to_int)
+        value = Primitive.responds_privately?(number, :to_r) ? number.__send__(:to_r) : number.__try_int
+        return Rational.__simplify(value) if Integer === value || Rational === value
+      end
+      raise TypeError, "can't convert #{number.__class_name} into an exact number"
     end
-  end
-
-  # A time's zone is nil for the local one, :utc, or a fixed number of seconds east of UTC.
-  module Zone
-    def self.parse(zone)
-      return if zone.nil?
-      return parse_text(zone) if String === zone
-      return check(zone) if Integer === zone
-
-      Primitive.unsupported("a time zone that is not a String or an Integer")
-    end
-
-    def self.parse_text(text)
-      return :utc if text == "UTC" || text == "Z" || text == "-00:00" || text == "-0000" || text == "-00"
-
-      military = "YXWVUTSRQPONZABCDEFGHIKLM".index(text) if text.size == 1
-      return (military - 12) * 3600 if military
-
-      digits = text[1..]&.delete(":") || ""
-      pairs = [digits[0, 2], digits[2, 2], digits[4, 2]].compact.reject(&:empty?)
-      well_formed = text.start_with?("+", "-") && digits.count("^0-9") == 0 && digits.size == pairs.size * 2
-      invalid(text) unless well_formed && !pairs.empty? && (text[1..] == digits || text[1..] == pairs.join(":"))
-      invalid(text) if pairs[1].to_i > 59 || pairs[2].to_i > 59
-      seconds = check(pairs[0].to_i * 3600 + pairs[1].to_i * 60 + pairs[2].to_i)
-      text.start_with?("-") ? -seconds : seconds
-    end
-
-    def self.check(seconds)
-      raise ArgumentError, "utc_offset out of range" unless seconds.abs < 86_400
-
-      seconds
-    end
-
-    def self.invalid(text)
-      raise ArgumentError, %("+HH:MM", "-HH:MM", "UTC" or "A".."I","K".."Z" expected for utc_offset: #{text})
-    end
-
-    def self.offset(zone, second)
-      return zone if Integer === zone
-
-      zone ? 0 : Primitive.zone_offset(limit(second))
-    end
-
-    # The offset when the zone's clocks show `second`. A time that is shown twice is taken as the second, and one
-    # that is skipped is read by the clocks from before the change.
-    def self.offset_when_showing(zone, second)
-      after = offset(zone, second + 86_400)
-      offset(zone, second - after) == after ? after : offset(zone, second - 86_400)
-    end
-
-    def self.limit(second) = second.clamp(-0x3fff_ffff_ffff_ffff, 0x3fff_ffff_ffff_ffff)
   end
 end

@@ -11,15 +11,16 @@ module Internal
     # What errors call the command: the whole line if it goes to the shell.
     attr_reader :name
 
-    def initialize(first, *rest, chdir: nil, unsetenv_others: false, **redirections)
+    def initialize(first, *rest, chdir: nil, unsetenv_others: false, pgroup: nil, **redirections)
       @changes = String.new
       @directory = chdir.nil? ? "" : System.path(chdir)
       @descriptors = [0, 1, 2]
+      @group = pgroup ? group(pgroup) : -1
       @opened = []
       @name = nil
       ENV.each_key { |name| change(name, nil) } if unsetenv_others
-      if Hash === first
-        first.each { |name, value| change(name, value) }
+      if Primitive.responds?(first, :to_hash)
+        first.__to_hash.each { |name, value| change(name, value) }
         @words = words(*rest)
       else
         @words = words(first, *rest)
@@ -33,19 +34,34 @@ module Internal
     end
 
     # The child's id, or minus errno.
-    def start
-      list = String.new
-      @words.__each { |word| list << word.b << "\0" }
-      input, output, errors = @descriptors.__map { |source| source < 0 ? @descriptors[~source] : source }
-      pid = Primitive.process_spawn(list, @changes, @directory, input, output, errors)
+    def start(replacing = false)
+      Printer.flush_standard_output
+      pid = launch(@words, replacing)
+      # A file that the system cannot run is taken for a shell script.
+      pid = launch(["/bin/sh", "sh", @words.first || ""].concat(@words.drop(2)), replacing) if pid == -8
       @opened.__each(&:close)
       $child_status = Process::Status.__new(-1, 127 << 8) if pid < 0
       pid
     end
 
-    def start! = System.check(start, @name)
+    def start!(replacing = false)
+      pid = start(replacing)
+      System.check(pid, pid < 0 && !@directory.empty? && !File.directory?(@directory) ? @directory : @name)
+    end
 
     private
+
+    def launch(words, replacing)
+      list = String.new
+      words.__each { |word| list << word.b << "\0" }
+      input, output, errors = @descriptors.__map { |source| source < 0 ? @descriptors[~source] : source }
+      Primitive.process_spawn(list, @changes, @directory, input, output, errors, @group, replacing)
+    end
+
+    def group(id)
+      id = TrueClass === id ? 0 : id.__to_c_int
+      id < 0 ? raise(ArgumentError, "negative process group ID : #{id}") : id
+    end
 
     def change(name, value)
       name = System.c_string(name)
@@ -54,18 +70,21 @@ module Internal
       @changes << (value.nil? ? name : "#{name}=#{System.c_string(value)}").b << "\0"
     end
 
+    # The program, the name that it is told it has, and its arguments.
     def words(first, *rest)
-      return split(System.path(first)) if rest.empty? && !(Array === first)
+      pair = first.__try_ary
+      return split(System.path(first)) if rest.empty? && !pair
+      raise ArgumentError, "wrong first argument" if pair && pair.length != 2
 
-      Primitive.refuse("giving a command another name for itself") if Array === first && first.uniq.length != 1
-      [System.path(Array === first ? first.first : first)].concat(rest.__map { |word| System.c_string(word) })
+      program = System.path(pair ? pair[0] : first)
+      [program, pair ? System.c_string(pair[1]) : program].concat(rest.__map { |word| System.c_string(word) })
     end
 
     def split(line)
       words = line.split
       program = words.first || ""
       needs_shell = line.count(SHELL_CHARACTERS) > 0 || program.include?("=") || SHELL_WORDS.include?(program)
-      needs_shell ? ["/bin/sh", "-c", @name = line] : words
+      needs_shell ? ["/bin/sh", "sh", "-c", @name = line] : [program].concat(words)
     end
 
     def redirect(streams, target)
@@ -77,7 +96,8 @@ module Internal
     # A descriptor of this process, or the complement of one of the child's.
     def source(target, access)
       return opened(File.new(target, access, 0o644)) if String === target
-      return target.flush.fileno if IO === target
+      return target.__to_io.flush.fileno if Primitive.responds?(target, :to_io)
+      return target if Integer === target && target >= 0
       return standard(target) unless Array === target
 
       path, mode, permissions = target
@@ -101,18 +121,26 @@ module Internal
 end
 
 class IO
-  def self.popen(line, access = nil, **options, &block)
-    Primitive.static(:access)
-    mode = Internal::OpenMode.new(access, RDONLY)
-    command = Array === line ? __command(*line, **options) : Internal::Command.new(line, **options)
-    __run(command, mode.flags & 3).__adopt(mode).__closing(&block)
+  def self.popen(first, *rest, **options, &block)
+    (Hash === first ? __popen(first, *rest, **options) : __popen({}, first, *rest, **options)).__closing(&block)
+  end
+
+  def self.__popen(variables, line, access = nil, mode: nil, encoding: nil, external_encoding: nil,
+                   internal_encoding: nil, binmode: nil, **options)
+    Primitive.refuse("`IO.popen(\"-\")`") if line == "-"
+    mode = Internal::OpenMode.new(access, RDONLY, mode:, encoding:, external_encoding:, internal_encoding:, binmode:)
+    command = Array === line ? __command(variables, line, options) : Internal::Command.new(variables, line, **options)
+    __run(command, mode.flags & 3).__adopt(mode)
   end
 
   # A list of words never goes to the shell, even if there is only one.
-  def self.__command(first, *rest, **options)
-    return Internal::Command.new([first], *rest, **options) unless Hash === first
-
-    Internal::Command.new(first, rest.first(1), *rest.drop(1), **options)
+  def self.__command(variables, list, options)
+    first = list.first
+    last = list.last
+    variables = first.merge(variables) if Hash === first
+    options = last.merge(options) if Hash === last
+    program, *arguments = list.grep_v(Hash)
+    Internal::Command.new(variables, Array === program ? program : [program, program], *arguments, **options)
   end
 
   def self.__run(command, access)
@@ -133,12 +161,14 @@ end
 module Kernel
   def spawn(...) = Internal::Command.new(...).start!
 
+  def exec(...) = Internal::Command.new(...).start!(true)
+
   def system(*arguments, exception: false, **options)
     command = Internal::Command.new(*arguments, **options)
     pid = exception ? command.start! : command.start
     return if pid < 0
 
-    status = Process.__wait(pid, 0)
+    status = Process.__wait(pid, 0) or return
     return true if status.success?
     raise "Command failed with #{status.__outcome}: #{command.name}" if exception
 
@@ -149,5 +179,5 @@ module Kernel
     IO.__run(Internal::Command.new(line.__to_str), IO::RDONLY).__closing(&:read)
   end
 
-  module_function :spawn, :system, :`
+  module_function :spawn, :exec, :system, :`
 end

@@ -31,10 +31,12 @@ module Kernel
     return if none
 
     __print_inspected(first)
-    return first if rest.empty?
-
-    rest.__each { |object| __print_inspected(object) }
-    [first, *rest]
+    rest.__each { |object| __print_inspected(object) } unless rest.empty?
+    out = $output
+    if out.nil? then Internal::Printer.flush_standard_output
+    elsif IO === out then out.flush
+    end
+    rest.empty? ? first : [first, *rest]
   end
 
   def pp(first = (none = true; nil), *rest)

@@ -49,26 +49,26 @@ class Dir
     def exist?(path) = File.directory?(path)
     def empty?(path) = File.__stat(path, "rb_dir_s_empty_p").directory? && children(path).empty?
 
-    def children(path)
+    def children(path, encoding: nil) = entries(path, encoding:).reject { |name| __dots?(name) }
+
+    def entries(path, encoding: nil)
       path = Internal::System.path(path)
-      list = Internal::System.buffer
+      list = String.__buffer(0, encoding ? Encoding.__code(encoding) : Internal::UTF_8)
       Internal::System.check(Primitive.directory_list(path, list), path, "dir_initialize")
       Internal::System.items(list)
     end
 
-    def entries(path) = [".", ".."].concat(children(path))
+    def each_child(path, encoding: nil)
+      return to_enum(:each_child, path, encoding:) unless block_given?
 
-    def each_child(path)
-      return to_enum(:each_child, path) unless block_given?
-
-      children(path).__each { |name| yield name }
+      children(path, encoding:).__each { |name| yield name }
       nil
     end
 
-    def foreach(path)
-      return to_enum(:foreach, path) unless block_given?
+    def foreach(path, encoding: nil)
+      return to_enum(:foreach, path, encoding:) unless block_given?
 
-      entries(path).__each { |name| yield name }
+      entries(path, encoding:).__each { |name| yield name }
       nil
     end
 
@@ -78,6 +78,8 @@ class Dir
       base = base.nil? ? "" : Internal::System.path(base)
       found = []
       (patterns.__try_ary || [patterns]).__each do |pattern|
+        raise ArgumentError, "nul-separated glob pattern is deprecated" if String === pattern && pattern.include?("\0")
+
         list = Primitive.path_glob(Internal::System.path(pattern), base, flags.__to_c_int)
         found.__concat(Internal::System.items(list))
       end
@@ -89,8 +91,8 @@ class Dir
 
     def [](first, *rest, base: nil, sort: true) = glob(rest.empty? ? first : [first, *rest], base: base, sort: sort)
 
-    def open(path)
-      directory = new(path)
+    def open(path, encoding: nil)
+      directory = new(path, encoding:)
       return directory unless block_given?
 
       begin
@@ -100,13 +102,15 @@ class Dir
       end
     end
 
+    def __dots?(name) = name == "." || name == ".."
     def __enter(path, function) = Internal::System.check(Primitive.directory_enter(path), path, function)
   end
 
-  def initialize(path)
+  def initialize(path, encoding: nil)
+    @encoding = encoding
     @path = File.path(path)
     @location = File.absolute_path(@path)
-    @names = Dir.entries(@path)
+    @names = Dir.entries(@path, encoding:)
     @position = 0
   end
 
@@ -114,7 +118,7 @@ class Dir
   alias to_path path
 
   def inspect = "#<#{__class_name}:#{@path}>"
-  def children = rewind.__names.drop(2)
+  def children = rewind.__names.reject { |name| Dir.__dots?(name) }
   def chdir(&block) = Dir.chdir(@location, &block)
 
   def read
@@ -151,11 +155,14 @@ class Dir
     @position = position.__to_index
     self
   end
-  alias pos= seek
+
+  def pos=(position)
+    seek(position)
+  end
 
   def rewind
     seek(0)
-    @names = Dir.entries(@location)
+    @names = Dir.entries(@location, encoding: @encoding)
     self
   end
 

@@ -1,11 +1,6 @@
 # Opening files, and changing them by name.
 class File
   class << self
-    def open(path, access = nil, permissions = nil, **options, &block)
-      Primitive.static(:access)
-      new(path, access, permissions, **options).__closing(&block)
-    end
-
     def delete(*paths) = __each_path(paths) { |path| Primitive.file_remove(path) }
     alias unlink delete
 
@@ -14,10 +9,14 @@ class File
       __each_path(paths) { |path| Primitive.file_set_mode(path, mode) }
     end
 
-    def utime(accessed, modified, *paths)
-      accessed = Time.at(accessed || Time.now).__nanoseconds.floor.__to_index
-      modified = Time.at(modified || Time.now).__nanoseconds.floor.__to_index
-      __each_path(paths) { |path| Primitive.file_set_times(path, accessed, modified) }
+    def chown(user, group, *paths) = __set_owner(paths, __owner(user), __owner(group), true)
+    def lchown(user, group, *paths) = __set_owner(paths, __owner(user), __owner(group), false)
+    def utime(accessed, modified, *paths) = __set_times(paths, __moment(accessed), __moment(modified), true)
+    def lutime(accessed, modified, *paths) = __set_times(paths, __moment(accessed), __moment(modified), false)
+
+    def mkfifo(path, mode = 0o666)
+      path = Internal::System.path(path)
+      Internal::System.check(Primitive.file_make_pipe(path, mode.__to_c_int), path, "rb_file_s_mkfifo")
     end
 
     def rename(from, to) = __with_paths(from, to, "rb_file_s_rename") { |old, new| Primitive.file_rename(old, new) }
@@ -42,6 +41,21 @@ class File
       previous
     end
 
+    def __owner(id) = id.nil? ? -1 : id.__to_c_long
+
+    def __set_owner(paths, user, group, follow)
+      __each_path(paths) { |path| Primitive.file_set_owner(path, user, group, follow) }
+    end
+
+    def __moment(time)
+      nanoseconds = Time.at(time || Time.now).__nanoseconds.floor
+      nanoseconds.bit_length > 92 ? raise(RangeError, "bignum too big to convert into 'long'") : nanoseconds
+    end
+
+    def __set_times(paths, accessed, modified, follow)
+      __each_path(paths) { |path| Primitive.file_set_times(path, accessed, modified, follow) }
+    end
+
     def __each_path(paths)
       paths.__map { |path| Internal::System.path(path) }.__each do |path|
         Internal::System.check(yield(path), path, "apply2files")
@@ -60,11 +74,11 @@ class File
   end
 
   def initialize(path, access = nil, permissions = nil, perm: nil, **options)
-    Primitive.static(:access)
+    raise "reinitializing File" if @descriptor
     raise ArgumentError, "perm specified twice" if permissions && perm
 
-    if Integer === path
-      super(path, access, **options)
+    if permissions.nil? && Primitive.responds?(path, :to_int)
+      __wrap(path, access, **options)
     else
       __open(path, Internal::OpenMode.new(access, RDONLY, **options), permissions || perm)
     end
@@ -74,13 +88,17 @@ class File
   def atime = stat.atime
   def mtime = stat.mtime
   def ctime = stat.ctime
-  def lstat = File.lstat(@path)
+  def birthtime = stat.birthtime
+  def lstat = fileno && @path && File.lstat(@path)
   def chmod(mode) = __check(Primitive.stream_set_mode(fileno, mode.__to_c_int), "rb_file_chmod")
 
+  def chown(user, group)
+    __check(Primitive.stream_set_owner(fileno, File.__owner(user), File.__owner(group)), "rb_file_chown")
+  end
+
   def truncate(length)
-    descriptor = fileno
-    __unusable("not opened for writing") unless @writable
-    __check(Primitive.stream_truncate(descriptor, length.__to_index), "rb_file_truncate")
+    length = length.__to_index
+    __check(Primitive.stream_truncate(__writer, length), "rb_file_truncate")
   end
 
   def flock(operation)

@@ -41,6 +41,16 @@ class File
       resolved
     end
 
+    # The last name may be missing, or be a link to something that is.
+    def realdirpath(path, base = nil)
+      path = Internal::System.path(path)
+      path = join(base, path) unless base.nil? || absolute_path?(path)
+      realpath(path)
+    rescue Errno::ENOENT
+      directory = realpath(dirname(path))
+      symlink?(path) ? realdirpath(readlink(path), directory) : join(directory, basename(path))
+    end
+
     def fnmatch(pattern, path, flags = 0)
       Primitive.path_matches(Internal::System.c_string(pattern), Internal::System.path(path), flags.__to_c_int)
     end

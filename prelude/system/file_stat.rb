@@ -22,6 +22,16 @@ class File
     def atime = __time(10)
     def mtime = __time(12)
     def ctime = __time(14)
+    def dev_major = __major(dev)
+    def dev_minor = __minor(dev)
+    def rdev_major = __major(rdev)
+    def rdev_minor = __minor(rdev)
+
+    def birthtime
+      return __time(16) if Primitive.status_field(@status, 16) >= 0
+
+      raise NotImplementedError, "birthtime is unimplemented on this filesystem"
+    end
 
     def pipe? = __type == 1
     def chardev? = __type == 2
@@ -41,12 +51,19 @@ class File
       when 10 then "link"
       when 12 then "socket"
       else "unknown"
-      end
+      end.__force(Internal::US_ASCII)
     end
 
     def zero? = size == 0
     def size? = zero? ? nil : size
     def owned? = uid == Process.euid
+    def grpowned? = __in_group?(Process.gid) || __in_group?(Process.egid)
+    def readable? = __permits?(4, Process.euid, Process.egid)
+    def writable? = __permits?(2, Process.euid, Process.egid)
+    def executable? = __permits?(1, Process.euid, Process.egid)
+    def readable_real? = __permits?(4, Process.uid, Process.gid)
+    def writable_real? = __permits?(2, Process.uid, Process.gid)
+    def executable_real? = __permits?(1, Process.uid, Process.gid)
     def setuid? = mode & 0o4000 != 0
     def setgid? = mode & 0o2000 != 0
     def sticky? = mode & 0o1000 != 0
@@ -66,6 +83,15 @@ class File
     end
 
     def __type = mode >> 12
+    def __major(device) = ((device >> 8) & 0xfff) | ((device >> 32) & 0xffff_f000)
+    def __minor(device) = (device & 0xff) | ((device >> 12) & 0xffff_ff00)
+    def __in_group?(group) = gid == group || Process.groups.include?(gid)
+
+    def __permits?(bit, user, group)
+      return bit != 1 || mode & 0o111 != 0 if user == 0
+
+      mode & (bit << (if uid == user then 6 elsif __in_group?(group) then 3 else 0 end)) != 0
+    end
 
     def __time(field)
       seconds = Primitive.status_field(@status, field)
@@ -77,43 +103,12 @@ class File
     def stat(path) = Stat.__new(__status(path, true, "rb_file_s_stat"))
     def lstat(path) = Stat.__new(__status(path, false, "rb_file_s_lstat"))
     def ftype(path) = Stat.__new(__status(path, false, "rb_file_s_ftype")).ftype
-    def size(file) = __stat(file, "rb_file_s_size").size
     def atime(file) = __stat(file, "rb_file_s_atime").atime
     def mtime(file) = __stat(file, "rb_file_s_mtime").mtime
     def ctime(file) = __stat(file, "rb_file_s_ctime").ctime
+    def birthtime(file) = __stat(file, "rb_file_s_birthtime").birthtime
 
-    def exist?(file) = !__find(file).nil?
-    def file?(file) = __find(file)&.file? || false
-    def directory?(file) = __find(file)&.directory? || false
-    def symlink?(path) = __find(Internal::System.path(path), false)&.symlink? || false
-    def pipe?(file) = __find(file)&.pipe? || false
-    def socket?(file) = __find(file)&.socket? || false
-    def chardev?(file) = __find(file)&.chardev? || false
-    def blockdev?(file) = __find(file)&.blockdev? || false
-    def owned?(file) = __find(file)&.owned? || false
-    def setuid?(file) = __find(file)&.setuid? || false
-    def setgid?(file) = __find(file)&.setgid? || false
-    def sticky?(file) = __find(file)&.sticky? || false
-    def zero?(file) = __find(file)&.zero? || false
-    alias empty? zero?
-    def size?(file) = __find(file)&.size?
-    def world_readable?(file) = __find(file)&.world_readable?
-    def world_writable?(file) = __find(file)&.world_writable?
-
-    def readable?(path) = Primitive.file_is_accessible(Internal::System.path(path), 4, true)
-    def writable?(path) = Primitive.file_is_accessible(Internal::System.path(path), 2, true)
-    def executable?(path) = Primitive.file_is_accessible(Internal::System.path(path), 1, true)
-    def readable_real?(path) = Primitive.file_is_accessible(Internal::System.path(path), 4, false)
-    def writable_real?(path) = Primitive.file_is_accessible(Internal::System.path(path), 2, false)
-    def executable_real?(path) = Primitive.file_is_accessible(Internal::System.path(path), 1, false)
-
-    def identical?(first, second)
-      left = __find(first)
-      right = __find(second)
-      left && right ? left.dev == right.dev && left.ino == right.ino : false
-    end
-
-    def __stat(file, function) = IO === file ? file.stat : Stat.__new(__status(file, true, function))
+    def __stat(file, function) = IO.try_convert(file)&.stat || Stat.__new(__status(file, true, function))
 
     def __status(path, follow, function)
       path = Internal::System.path(path)
@@ -124,7 +119,8 @@ class File
 
     # A Stat, or nil if there is none to be had.
     def __find(file, follow = true)
-      return file.stat if IO === file
+      io = IO.try_convert(file)
+      return io.stat if io
 
       status = Internal::System.buffer
       Primitive.file_status(Internal::System.path(file), follow, status) < 0 ? nil : Stat.__new(status)

@@ -6,6 +6,10 @@ module GC
     def count = Primitive.gc_count(false) + Primitive.gc_count(true)
     def stress = false
 
+    def stress=(stress)
+      Primitive.unsupported("`GC.stress=`", "set YARV2LLVM_GC_STRESS in the environment") if stress
+    end
+
     # Only the counts: CRuby's other figures describe its own heap.
     def stat(key = nil)
       counts = { count: count, minor_gc_count: Primitive.gc_count(false), major_gc_count: Primitive.gc_count(true) }

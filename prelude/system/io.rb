@@ -4,17 +4,26 @@ class IO
   include Enumerable
 
   class << self
-    def open(descriptor, access = nil, **options, &block) = new(descriptor, access, **options).__closing(&block)
-    def for_fd(...) = new(...)
-    def try_convert(object) = IO === object || Primitive.responds?(object, :to_io) ? object.to_io : nil
+    def open(*arguments, **options, &block) = __send__(:new, *arguments, **options).__closing(&block)
+    def for_fd(...) = Primitive.allocate(self).__wrap(...)
+
+    def try_convert(object)
+      return object if IO === object
+      return unless Primitive.responds_privately?(object, :to_io)
+
+      io = object.__send__(:to_io)
+      IO === io || io.nil? ? io : object.__converted_wrongly("IO", "to_io", io)
+    end
 
     def sysopen(path, mode = nil, permissions = nil)
       __open_descriptor(Internal::System.path(path), Internal::OpenMode.new(mode, RDONLY).flags, permissions)
     end
 
-    def pipe
+    def pipe(external = nil, internal = nil, binmode: false, **)
       reader, writer = __pipe
       writer.sync = true
+      [reader, writer].__each(&:binmode) if binmode
+      reader.set_encoding(external, internal) if external
       return [reader, writer] unless block_given?
 
       begin
@@ -35,7 +44,7 @@ class IO
       Internal::System.check(outcome, path, "rb_sysopen")
     end
 
-    def __new(descriptor, flags, path) = Primitive.allocate(IO).__setup(descriptor, flags, path)
+    def __new(descriptor, flags, path) = Primitive.allocate(self).__setup(descriptor, flags, path)
 
     def __standard_output
       io = __new(1, WRONLY, "<STDOUT>")
@@ -51,25 +60,13 @@ class IO
     end
   end
 
-  def initialize(descriptor, access = nil, path: nil, **options)
-    descriptor = descriptor.__to_c_int
-    actual = Internal::System.check(descriptor < 0 ? -9 : Primitive.stream_flags(descriptor))
-    mode = Internal::OpenMode.new(access, actual, **options)
-    Internal::System.check(-22) unless actual & 3 == RDWR || actual & 3 == mode.flags & 3
-    __setup(descriptor, mode.flags, path&.__to_str).__adopt(mode)
-  end
+  def initialize(...) = __wrap(...)
 
   def write(first = (none = true; nil), *rest)
     return 0 if none
 
     count = __write(first.__to_string)
     rest.__each { |object| count += __write(object.__to_string) } unless rest.empty?
-    count
-  end
-
-  def syswrite(object)
-    count = __write(object.__to_string)
-    flush
     count
   end
 
@@ -87,7 +84,7 @@ class IO
   end
 
   def flush
-    __check_written(Primitive.stream_flush(fileno), "rb_io_flush_raw")
+    __check_written(Primitive.stream_flush(fileno), "rb_sys_fail_on_write")
     self
   end
 
@@ -116,8 +113,6 @@ class IO
     0
   end
 
-  def sysseek(offset, origin = SEEK_SET) = __seek(offset, origin, "rb_io_sysseek")
-
   def rewind
     __seek(0, SEEK_SET, "rb_io_rewind")
     @lineno = 0
@@ -126,15 +121,25 @@ class IO
   def close
     return if closed?
 
-    outcome = Primitive.stream_close(@descriptor)
+    outcome = @autoclose ? Primitive.stream_close(@descriptor) : Primitive.stream_flush(@descriptor)
     @descriptor = -1
     @writer&.close
-    Process.__wait(@pid, 0) if @pid
+    $child_status = Process::Status.__from(Process.__wait_outcome(@pid, 0).clamp(0..)) if @pid
     __check(outcome, "fptr_finalize_flush")
     nil
   end
 
-  def closed? = @descriptor < 0
+  def closed? = (@descriptor || __unusable("uninitialized stream")) < 0
+
+  def autoclose?
+    fileno
+    @autoclose
+  end
+
+  def autoclose=(closes)
+    fileno
+    @autoclose = closes ? true : false
+  end
 
   def close_read
     return if closed?
@@ -157,14 +162,16 @@ class IO
 
   def reopen(target, access = nil, **options)
     __check_frozen
-    return __redirect(target) if IO === target
+    io = IO.try_convert(target) if access.nil? && options.empty?
+    return __redirect(io) if io
 
-    access ||= @flags == WRONLY ? "w" : @flags
-    File.open(target, access, **options) { |file| __redirect(file) }
+    access ||= @flags & (APPEND | 3) == WRONLY ? "w" : @flags & ~EXCL unless options.key?(:mode)
+    File.open(target, access, **options) { |file| closed? ? __take_over(file.dup) : __redirect(file) }
   end
 
   def initialize_copy(original)
     @descriptor = __check(Primitive.stream_duplicate(original.fileno), nil)
+    @autoclose = true
     self.sync = @sync
     self
   end
@@ -213,7 +220,19 @@ class IO
 
   def internal_encoding = nil
 
+  def set_encoding_by_bom
+    __check_frozen
+    raise ArgumentError, "ASCII incompatible encoding needs binmode" unless binmode?
+    raise ArgumentError, "encoding is set to #{external_encoding} already" unless @encoding == Internal::BINARY
+    return unless @readable && __skip_byte_order_mark
+
+    @encoding = Internal::UTF_8
+    Encoding::UTF_8
+  end
+
   def set_encoding(external, internal = nil, **)
+    raise TypeError, "no implicit conversion of nil into String" if external.nil? && internal
+
     @encoding = external.nil? ? nil : Internal::OpenMode.encoding_code(external, internal)
     self
   end
@@ -224,8 +243,19 @@ class IO
     "#<#{__class_name}:#{closed? ? "(closed)" : "fd #{@descriptor}"}>"
   end
 
+  def __wrap(descriptor, access = nil, path: nil, autoclose: true, **options)
+    descriptor = descriptor.__to_c_int
+    actual = Internal::System.check(Primitive.stream_control(descriptor, Internal::GET_STATUS_FLAGS, 0))
+    mode = Internal::OpenMode.new(access, actual, **options)
+    Internal::System.check(-22) unless actual & 3 == RDWR || actual & 3 == mode.flags & 3
+    __setup(descriptor, mode.flags, path&.__to_str&.__copy).__adopt(mode)
+    self.autoclose = autoclose
+    self
+  end
+
   def __setup(descriptor, flags, path)
     @descriptor = descriptor
+    @autoclose = true
     @path = path
     @lineno = 0
     @encoding = nil
@@ -238,6 +268,8 @@ class IO
   end
 
   def __flags = @flags
+  def __encoding = @encoding
+  def __lineno = @lineno
 
   def __set_flags(flags)
     @flags = flags
@@ -268,15 +300,20 @@ class IO
     begin
       yield self
     ensure
-      __send__(:close)
+      __send__(:close) unless closed?
     end
+  end
+
+  def __writer
+    descriptor = (@writer || self).fileno
+    __unusable("not opened for writing") unless @writable
+    descriptor
   end
 
   def __write(string)
     return 0 if string.empty?
 
-    descriptor = (@writer || self).fileno
-    __unusable("not opened for writing") unless @writable
+    descriptor = __writer
     __check_untranscoded(string) if @encoding
     __check_written(Primitive.stream_write(descriptor, string), "rb_sys_fail_on_write")
     string.bytesize
@@ -293,6 +330,8 @@ class IO
              when :SET then SEEK_SET
              when :CUR then SEEK_CUR
              when :END then SEEK_END
+             when :DATA then SEEK_DATA
+             when :HOLE then SEEK_HOLE
              else origin.__to_c_int
              end
     __check(Primitive.stream_seek(fileno, offset.__to_index, origin), function)
@@ -300,9 +339,21 @@ class IO
 
   def __redirect(target)
     __check(Primitive.stream_redirect(fileno, target.fileno), nil) unless fileno == target.fileno
+    self.sync = @descriptor <= 2 ? @sync : target.sync
+    __copy_state(target)
+  end
+
+  def __take_over(target)
+    @descriptor = target.fileno
+    __copy_state(target)
+  end
+
+  def __copy_state(target)
     __set_flags(target.__flags)
-    @path = target.path
-    @lineno = 0
+    @path = target.path || (@path if @descriptor <= 2)
+    @encoding = target.__encoding
+    @binary = target.binmode?
+    @lineno = target.__lineno
     self
   end
 
@@ -317,7 +368,9 @@ class IO
   def __check(outcome, function) = Internal::System.check(outcome, @path, function)
 
   def __check_written(outcome, function)
-    Internal::Printer.check(outcome) if @descriptor == 1 && outcome == -32
+    if outcome == -32 && (@descriptor == 1 || @descriptor == 2)
+      Internal::Printer.broken_pipe(Internal::System.error_message(32, @path, function))
+    end
     __check(outcome, function)
   end
 
@@ -325,4 +378,8 @@ class IO
     Primitive.cold
     raise IOError, reason
   end
+end
+
+class BasicObject
+  def __to_io = ::IO.try_convert(self) || __no_conversion("IO")
 end

@@ -1,20 +1,14 @@
 # Reading bytes, characters and lines.
 class IO
   def read(length = nil, buffer = nil)
+    length = __length(length) unless length.nil?
+    buffer = buffer&.__to_str
+    buffer&.__check_frozen
     return __into(buffer, __read(-1, @encoding || 0)) if length.nil?
 
-    length = __length(length)
     bytes = __into(buffer, __read(length, 2), buffer)
     bytes.empty? && length > 0 ? nil : bytes
   end
-
-  def readpartial(length, buffer = nil)
-    length = __length(length)
-    available = length == 0 ? 0 : __available
-    bytes = __into(buffer, __read(available < length ? available : length, 2), buffer)
-    bytes.empty? && length > 0 ? __end_of_file : bytes
-  end
-  alias sysread readpartial
 
   def eof? = __available == 0
   alias eof eof?
@@ -84,8 +78,9 @@ class IO
   end
 
   def ungetc(characters)
+    descriptor = __reader
     text = Integer === characters ? characters.chr(Encoding.__from_code(@encoding || 0)) : characters.__to_str
-    Primitive.stream_unread(__reader, text)
+    Primitive.stream_unread(descriptor, text)
   end
 
   def lineno
@@ -104,11 +99,11 @@ class IO
     descriptor
   end
 
-  def __available = __check_read(Primitive.stream_fill(__reader), "io_fillbuf")
+  def __available = __check_read(Internal::Signals.uninterrupted { Primitive.stream_fill(__reader) }, "io_fillbuf")
 
   def __read(limit, encoding)
     bytes = String.__buffer(0, encoding)
-    __check(Primitive.stream_read(__reader, limit, bytes), "io_fread")
+    __check(Internal::Signals.uninterrupted { Primitive.stream_read(__reader, limit, bytes) }, "io_fread")
     bytes
   end
 
@@ -123,7 +118,8 @@ class IO
   def __into(buffer, bytes, model = bytes)
     return bytes if buffer.nil?
 
-    buffer.__to_str.replace(bytes.__force(Primitive.string_encoding(model.__to_str)))
+    target = buffer.__to_str
+    target.replace(bytes.__force(Primitive.string_encoding(String === model ? model : target)))
   end
 
   def __each_line(separator, limit, chomp, method)
@@ -147,7 +143,8 @@ class IO
     separator = "\n\n" if paragraph
     __skip_newlines if paragraph
     line = String.__buffer(0, @encoding || 0)
-    count = __check_read(Primitive.stream_read_through(__reader, separator || "", limit, line), "io_fillbuf")
+    count = Internal::Signals.uninterrupted { Primitive.stream_read_through(__reader, separator || "", limit, line) }
+    __check_read(count, "io_fillbuf")
     return limit == 0 ? line : nil if count == 0
 
     complete = separator && line.__ends_with_bytes?(separator)
@@ -176,13 +173,18 @@ class IO
     lead = Primitive.string_byte(text, start)
     stop = start + (lead < 0xc2 || lead > 0xf4 ? 1 : 8 - (lead ^ 0xff).bit_length)
     while text.bytesize < stop && !eof? && Primitive.stream_peek(@descriptor) & 0xc0 == 0x80
-      Primitive.stream_read(@descriptor, 1, text)
+      Primitive.stream_read(@descriptor, text.bytesize + 1, text)
     end
   end
 
+  # Whether there was one.
   def __skip_byte_order_mark
-    start = __read(3, 0)
-    Primitive.stream_unread(@descriptor, start) unless start == "\uFEFF"
+    start = __read(3, Internal::UTF_8)
+    return true if start == "\uFEFF"
+
+    Primitive.stream_unread(@descriptor, start)
+    is_wide = start.__find("\xFF\xFE", 0) == 0 || start.__find("\xFE\xFF", 0) == 0 || start == "\0\0\xFE"
+    is_wide ? Primitive.refuse("a file that starts with the byte order mark of UTF-16 or UTF-32") : false
   end
 
   def __check_read(outcome, function)

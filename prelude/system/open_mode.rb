@@ -21,7 +21,10 @@ class File < IO
     DSYNC = 0x1000
     SYNC = 0x101000
     RSYNC = 0x101000
+    DIRECT = 0x4000
+    NOFOLLOW = 0x20000
     NOATIME = 0x40000
+    TMPFILE = 0x410000
     BINARY = 0
     SHARE_DELETE = 0
 

@@ -53,6 +53,13 @@ module Internal
       write(out, "\n") unless string.__byte_before?(string.bytesize, 10)
     end
 
+    def self.flush_standard_output = check(Primitive.stream_flush(1))
+
+    def self.broken_pipe(message)
+      __poll if $traps
+      raise Primitive.allocate(Errno::EPIPE).__fill(32, message).__from_standard_stream
+    end
+
     def self.check(outcome)
       fail_to_write(outcome) if Primitive.fixnum_lt(outcome, 0)
     end
@@ -60,8 +67,7 @@ module Internal
     def self.fail_to_write(outcome)
       Primitive.cold
       errno = Primitive.fixnum_sub(0, outcome)
-      raise Primitive.allocate(Errno::EPIPE).__fill(32, "Broken pipe") if Primitive.int_eq(errno, 32)
-
+      broken_pipe("Broken pipe @ rb_sys_fail_on_write - <STDOUT>") if Primitive.int_eq(errno, 32)
       System.refuse_error(errno) unless Primitive.int_eq(errno, 28)
       raise Primitive.allocate(Errno::ENOSPC).__fill(28, "No space left on device @ rb_sys_fail_on_write - <STDOUT>")
     end

@@ -1,15 +1,26 @@
-# This process, its clocks, and waiting for its children.
+# This process, and waiting for its children.
 module Process
-  CLOCK_REALTIME = 0
-  CLOCK_MONOTONIC = 1
-  CLOCK_PROCESS_CPUTIME_ID = 2
-  CLOCK_THREAD_CPUTIME_ID = 3
-  CLOCK_MONOTONIC_RAW = 4
-  CLOCK_REALTIME_COARSE = 5
-  CLOCK_MONOTONIC_COARSE = 6
-  CLOCK_BOOTTIME = 7
   WNOHANG = 1
   WUNTRACED = 2
+
+  RLIMIT_CPU = 0
+  RLIMIT_FSIZE = 1
+  RLIMIT_DATA = 2
+  RLIMIT_STACK = 3
+  RLIMIT_CORE = 4
+  RLIMIT_RSS = 5
+  RLIMIT_NPROC = 6
+  RLIMIT_NOFILE = 7
+  RLIMIT_MEMLOCK = 8
+  RLIMIT_AS = 9
+  RLIMIT_SIGPENDING = 11
+  RLIMIT_MSGQUEUE = 12
+  RLIMIT_NICE = 13
+  RLIMIT_RTPRIO = 14
+  RLIMIT_RTTIME = 15
+  RLIM_INFINITY = 0xffff_ffff_ffff_ffff
+  RLIM_SAVED_CUR = RLIM_INFINITY
+  RLIM_SAVED_MAX = RLIM_INFINITY
 
   class << self
     def pid = Primitive.process_id(0)
@@ -18,19 +29,52 @@ module Process
     def euid = Primitive.process_id(3)
     def gid = Primitive.process_id(4)
     def egid = Primitive.process_id(5)
+    def getpgid(pid) = Internal::System.check(Primitive.process_group(pid.__to_c_int))
+    def getpgrp = getpgid(0)
+    def setpgid(pid, group) = Internal::System.check(Primitive.process_set_group(pid.__to_c_int, group.__to_c_int))
+    def setpgrp = setpgid(0, 0)
+    def getsid(pid = nil) = Internal::System.check(Primitive.process_session(pid.nil? ? 0 : pid.__to_c_int))
+    def setsid = Internal::System.check(Primitive.process_start_session)
+    def argv0 = $original_program_name ||= Primitive.program_name.freeze
     def last_status = $child_status
     def exit(...) = Kernel.exit(...)
+    def exit!(...) = Kernel.exit!(...)
     def abort(...) = Kernel.abort(...)
     def spawn(...) = Kernel.spawn(...)
+    def exec(...) = Kernel.exec(...)
+    def fork(&block) = Kernel.fork(&block)
 
-    def clock_gettime(clock, unit = :float_second)
-      Primitive.static(:unit)
-      __in_unit(Primitive.clock_read(__clock(clock)), unit, "clock_gettime")
+    def _fork
+      Internal::Printer.flush_standard_output
+      pid = Internal::System.check(Primitive.process_fork, "fork(2)")
+      Primitive.random_reseed(Primitive.random_new_seed) if pid == 0
+      pid
     end
 
-    def clock_getres(clock, unit = :float_second)
-      Primitive.static(:unit)
-      __in_unit(Primitive.clock_resolution(__clock(clock)), unit, "clock_getres")
+    def warmup
+      GC.start
+      true
+    end
+
+    def groups
+      groups = []
+      while (group = Primitive.process_other_group(groups.length)) >= 0
+        groups.__push(group)
+      end
+      groups
+    end
+
+    def getrlimit(resource)
+      resource = __resource(resource)
+      soft = Primitive.process_limit(resource, false)
+      Internal::System.check(soft, "getrlimit") if soft < 0
+      [soft, Primitive.process_limit(resource, true)]
+    end
+
+    def setrlimit(resource, soft, hard = nil)
+      outcome = Primitive.process_set_limit(__resource(resource), __limit(soft), __limit(hard.nil? ? soft : hard))
+      Internal::System.check(outcome, "setrlimit")
+      nil
     end
 
     def wait(pid = -1, flags = 0) = __wait(pid.__to_c_int, flags.nil? ? 0 : flags.__to_c_int)&.pid
@@ -39,52 +83,63 @@ module Process
     def wait2(...) = (pid = wait(...)) && [pid, $child_status]
     alias waitpid2 wait2
 
+    def waitall
+      ended = []
+      $child_status = nil
+      while (outcome = __wait_outcome(-1, 0)) != -10
+        status = $child_status = Status.__from(Internal::System.check(outcome))
+        ended.__push([status.pid, status]) if status
+      end
+      ended
+    end
+
     def kill(signal, pid, *others)
-      number = Integer === signal ? signal : Signal.__number(signal)
+      number = Integer === signal ? signal.__to_c_int : Signal.__number(signal)
       [pid, *others].__each do |target|
-        target = target.__to_c_int
-        Primitive.refuse("sending a signal to the program's own process") if number != 0 && target == Process.pid
-        Internal::System.check(Primitive.process_signal(number < 0 ? -target : target, number.abs.__to_c_int))
+        target = number < 0 ? -target.__to_c_int : target.__to_c_int
+        Internal::System.check(Internal::Signals.uninterrupted { Primitive.process_signal(target, number.abs) })
+        __poll
       end
       others.length + 1
     end
 
-    def __wait(pid, flags)
-      outcome = Internal::System.check(Primitive.process_wait(pid, flags))
-      $child_status = outcome >> 16 == 0 ? nil : Status.__new(outcome >> 16, outcome & 0xffff)
+    def __wait(pid, flags) = $child_status = Status.__from(Internal::System.check(__wait_outcome(pid, flags)))
+
+    def __wait_outcome(pid, flags)
+      outcome = Internal::Signals.uninterrupted { Primitive.process_wait(pid, flags) }
+      __poll
+      outcome
     end
 
-    def __clock(clock)
-      case clock
-      when :CLOCK_REALTIME then CLOCK_REALTIME
-      when :CLOCK_MONOTONIC then CLOCK_MONOTONIC
-      when :CLOCK_PROCESS_CPUTIME_ID then CLOCK_PROCESS_CPUTIME_ID
-      when :CLOCK_THREAD_CPUTIME_ID then CLOCK_THREAD_CPUTIME_ID
-      else clock.__to_c_int
-      end
+    def __resource(resource)
+      name = __name_given(resource)
+      return resource.__to_c_int unless name
+
+      Internal::RESOURCES.index(name) or raise ArgumentError, "invalid resource name: #{name}"
     end
 
-    def __in_unit(nanoseconds, unit, function)
-      Primitive.static(:unit)
-      raise Errno::EINVAL, function if nanoseconds < 0
+    def __limit(limit)
+      name = __name_given(limit)
+      return limit.__to_int unless name
+      return RLIM_INFINITY if name == "INFINITY" || name == "SAVED_CUR" || name == "SAVED_MAX"
 
-      if unit.nil? || Primitive.same?(unit, :float_second) then nanoseconds / 1e9
-      elsif Primitive.same?(unit, :float_millisecond) then nanoseconds / 1e6
-      elsif Primitive.same?(unit, :float_microsecond) then nanoseconds / 1e3
-      elsif Primitive.same?(unit, :second) then nanoseconds / 1_000_000_000
-      elsif Primitive.same?(unit, :millisecond) then nanoseconds / 1_000_000
-      elsif Primitive.same?(unit, :microsecond) then nanoseconds / 1000
-      elsif Primitive.same?(unit, :nanosecond) then nanoseconds
-      else raise ArgumentError, "unexpected unit: #{unit}"
-      end
+      raise ArgumentError, "invalid resource value: #{name}"
     end
+
+    def __name_given(value) = Symbol === value ? value.name : String.try_convert(value)
   end
 
   class Status
     class << self
       undef new
 
+      def wait(pid = -1, flags = 0)
+        outcome = Process.__wait_outcome(pid.__to_c_int, flags.nil? ? 0 : flags.__to_c_int)
+        outcome < 0 ? __new(-1, 0) : __from(outcome)
+      end
+
       def __new(pid, status) = Primitive.allocate(Status).__setup(pid, status)
+      def __from(outcome) = outcome >> 16 == 0 ? nil : __new(outcome >> 16, outcome & 0xffff)
     end
 
     attr_reader :pid
@@ -114,53 +169,24 @@ module Process
     def __setup(pid, status)
       @pid = pid
       @status = status
+      Primitive.freeze(self)
       self
     end
   end
 end
 
-module Signal
-  def self.signame(number)
-    number = number.__to_c_int
-    number < 0 ? nil : Internal::SIGNAL_NAMES[number]&.dup
+module Kernel
+  def fork(&block)
+    pid = Process.__send__(:_fork).__to_c_int
+    return pid unless pid == 0
+
+    Primitive.process_exit(__run_program(&block)) if block
+    nil
   end
-
-  def self.list = Internal::SIGNAL_NAMES.each_with_index.to_h.update("IOT" => 6, "CLD" => 17, "POLL" => 29)
-
-  # A leading minus names the process group, and gives a negative number.
-  def self.__number(signal)
-    name = Symbol === signal ? signal.name : String.try_convert(signal)
-    raise ArgumentError, "bad signal type: '#{signal.__class_name}'" unless name
-
-    bare = name.delete_prefix("-").delete_prefix("SIG")
-    number = list[bare] or raise ArgumentError, "unsupported signal 'SIG#{bare}'"
-    name.start_with?("-") ? -number : number
-  end
+  module_function :fork
 end
 
 module Internal
   # By Linux's numbers.
-  SIGNAL_NAMES = %w[
-    EXIT HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP TSTP TTIN TTOU URG
-    XCPU XFSZ VTALRM PROF WINCH IO PWR SYS
-  ]
-end
-
-module Kernel
-  def sleep(duration = nil)
-    started = Primitive.clock_read(Process::CLOCK_MONOTONIC)
-    Primitive.clock_sleep(duration.nil? ? 0x3fff_ffff_ffff_ffff : __interval(duration))
-    (Primitive.clock_read(Process::CLOCK_MONOTONIC) - started + 500_000_000) / 1_000_000_000
-  end
-  module_function :sleep
-
-  # In nanoseconds.
-  def __interval(duration)
-    unless Numeric === duration
-      raise TypeError, "can't convert #{duration.__class_name} into time interval"
-    end
-    raise ArgumentError, "time interval must not be negative" if duration < 0
-
-    (duration * 1_000_000_000).ceil.clamp(0, 0x3fff_ffff_ffff_ffff)
-  end
+  RESOURCES = %w[CPU FSIZE DATA STACK CORE RSS NPROC NOFILE MEMLOCK AS LOCKS SIGPENDING MSGQUEUE NICE RTPRIO RTTIME]
 end

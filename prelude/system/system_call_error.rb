@@ -24,6 +24,16 @@ class SystemCallError
   end
 end
 
+class Errno::EPIPE
+  # Unless it is rescued, such an error ends the program quietly, as the signal would have.
+  def __on_standard_stream? = @on_standard_stream
+
+  def __from_standard_stream
+    @on_standard_stream = true
+    self
+  end
+end
+
 module Internal
   # The conventions of abi/src/primitives/system.rs: outcomes, C strings and lists.
   module System
@@ -45,6 +55,7 @@ module Internal
       when 3 then Primitive.allocate(Errno::ESRCH)
       when 5 then Primitive.allocate(Errno::EIO)
       when 6 then Primitive.allocate(Errno::ENXIO)
+      when 7 then Primitive.allocate(Errno::E2BIG)
       when 9 then Primitive.allocate(Errno::EBADF)
       when 10 then Primitive.allocate(Errno::ECHILD)
       when 13 then Primitive.allocate(Errno::EACCES)
@@ -55,6 +66,7 @@ module Internal
       when 21 then Primitive.allocate(Errno::EISDIR)
       when 22 then Primitive.allocate(Errno::EINVAL)
       when 24 then Primitive.allocate(Errno::EMFILE)
+      when 27 then Primitive.allocate(Errno::EFBIG)
       when 28 then Primitive.allocate(Errno::ENOSPC)
       when 29 then Primitive.allocate(Errno::ESPIPE)
       when 30 then Primitive.allocate(Errno::EROFS)

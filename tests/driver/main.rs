@@ -4,6 +4,7 @@ mod cache;
 mod diagnostics;
 mod inspection;
 mod oracle;
+mod output;
 mod running;
 mod source_files;
 mod standalone;

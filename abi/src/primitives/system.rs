@@ -35,24 +35,53 @@ primitives! {
     process_exit(Int) -> Never, External;
     /// Flushes output and dies of the signal.
     process_die(Int) -> Never, External;
-    /// Takes the lists of arguments and of changes to the environment (`NAME=value`, or `NAME` to unset),
-    /// a directory or nothing, and the descriptors for input, output and errors. Gives the child's id.
-    process_spawn(Str, Str, Str, Int, Int, Int) -> Int, External;
+    /// Takes a list of the program and its `argv`, a list of changes to the environment (`NAME=value`, or `NAME` to
+    /// unset), a directory or nothing, the descriptors for input, output and errors, and a process group or -1.
+    /// Gives the child's id, or if the last argument is true becomes the program instead.
+    process_spawn(Str, Str, Str, Int, Int, Int, Int, Bool) -> Int, External;
+    /// Gives the child's id, and zero in the child.
+    process_fork() -> Int, External;
+    process_group(Int) -> Int, External;
+    process_set_group(Int, Int) -> Int, External;
+    process_session(Int) -> Int, External;
+    process_start_session() -> Int, External;
+    /// The user's supplementary group at an index, or -1 after the last.
+    process_other_group(Int) -> Int, External;
+    /// A resource's hard limit if true, else its soft one.
+    process_limit(Int, Bool) -> Integer, External;
+    process_set_limit(Int, Integer, Integer) -> Int, External;
+    /// Microseconds of processor time: of the children or this process, and in the kernel or outside it.
+    process_time(Bool, Bool) -> Int, External;
     /// Takes `waitpid`'s id and flags. Gives the child's id above 16 bits of status.
     process_wait(Int, Int) -> Int, External;
     /// Takes an id and a signal.
     process_signal(Int, Int) -> Int, External;
+
+    /// Leaves a signal to the system, ignores it, catches it or treats it as at the start, for 0 to 3. Gives the
+    /// previous action.
+    signal_set_action(Int, Int) -> Int, External;
+    /// Promises to look for signals often. Until then, one that asks the process to stop is caught only in a wait.
+    signal_start_polling() -> Nil, External;
+    /// Whether one has been caught and not taken. While so, primitives that would wait fail with `EINTR`.
+    signal_is_waiting() -> Bool, External;
+    /// The number of a signal that is waiting.
+    signal_take() -> Int, External;
+    /// While true, no signal counts as waiting.
+    signal_hold(Bool) -> Nil, External;
 
     /// In nanoseconds.
     clock_read(Int) -> Int, External;
     /// In nanoseconds.
     clock_resolution(Int) -> Int, External;
     /// In nanoseconds.
-    clock_sleep(Int) -> Nil, External;
+    clock_sleep(Int) -> Int, External;
     /// The local zone's seconds east of UTC, at the given second of the epoch.
     zone_offset(Int) -> Int, External;
     zone_is_summer(Int) -> Bool, External;
     zone_name(Int) -> Str, External;
+    /// `strftime`. After the template come the second of the epoch, the second at which UTC shows the same fields,
+    /// the part of a second as a fraction, the zone's offset, whether that is UTC, and its name.
+    time_format(Str, Int, Int, Integer, Integer, Int, Bool, Str, Str) -> Int, Writes;
 
     // A stream is a file descriptor with buffers in the runtime. A limit of -1 is none.
     stream_write(Int, Str) -> Int, External;
@@ -61,12 +90,24 @@ primitives! {
     stream_flush(Int) -> Int, External;
     /// Whether each write is flushed.
     stream_set_sync(Int, Bool) -> Nil, External;
-    /// Reads up to a limit or the end, and gives the count.
+    /// Reads until the end or until the string's size is the limit, and gives its size.
     stream_read(Int, Int, Str) -> Int, Writes;
-    /// Reads through a separator, or up to a limit or the end, and gives the count.
+    /// The same, but also stops after a separator.
     stream_read_through(Int, Str, Int, Str) -> Int, Writes;
     /// Waits for input and gives how many bytes can be read at once, which is zero at the end.
     stream_fill(Int) -> Int, External;
+    /// How many bytes have been read ahead.
+    stream_buffered(Int) -> Int, External;
+    /// One `read` up to a limit, into an empty string. Unless told to wait it may fail with `EAGAIN`.
+    stream_read_once(Int, Int, Bool, Str) -> Int, Writes;
+    /// One `write`, which gives its count.
+    stream_write_once(Int, Str) -> Int, External;
+    /// `pread`, with a limit and an offset, into an empty string.
+    stream_read_at(Int, Int, Int, Str) -> Int, Writes;
+    stream_write_at(Int, Str, Int) -> Int, External;
+    /// Takes 64-bit entries, each a descriptor above three bits of `poll`'s events, and a limit in nanoseconds.
+    /// Waits until one is ready, and appends a byte for each: 1 if it is ready, else 0.
+    stream_wait(Str, Int, Str) -> Int, Writes;
     /// The next byte, after `stream_fill` has found one.
     stream_peek(Int) -> Int, External;
     /// Makes these the next bytes to be read.
@@ -76,8 +117,8 @@ primitives! {
     stream_position(Int) -> Int, External;
     stream_close(Int) -> Int, External;
     stream_is_terminal(Int) -> Bool, External;
-    /// The flags that the descriptor was opened with.
-    stream_flags(Int) -> Int, External;
+    /// `fcntl`, for the commands whose argument is a number.
+    stream_control(Int, Int, Int) -> Int, External;
     /// A new descriptor for the same open file.
     stream_duplicate(Int) -> Int, External;
     /// Makes the first descriptor refer to the second's file.
@@ -88,6 +129,7 @@ primitives! {
     stream_lock(Int, Int) -> Int, External;
     stream_commit(Int) -> Int, External;
     stream_set_mode(Int, Int) -> Int, External;
+    stream_set_owner(Int, Int, Int) -> Int, External;
     /// Appends what `status_field` reads.
     stream_status(Int, Str) -> Int, Writes;
 
@@ -96,7 +138,7 @@ primitives! {
     /// Appends what `status_field` reads. Follows a final symbolic link if true.
     file_status(Str, Bool, Str) -> Int, Writes;
     /// For 0 to 9: device, inode, mode, links, user, group, special device, size, block size and blocks.
-    /// Then the seconds and nanoseconds of the last access, modification and change.
+    /// Then the seconds and nanoseconds of the last access, modification and change, and of creation or -1.
     status_field(Str, Int) -> Integer, Reads;
     /// Takes `access`'s mode, and whether to ask as the effective user.
     file_is_accessible(Str, Int, Bool) -> Bool, External;
@@ -107,16 +149,19 @@ primitives! {
     file_read_link(Str, Str) -> Int, Writes;
     file_resolve(Str, Str) -> Int, Writes;
     file_set_mode(Str, Int) -> Int, External;
+    /// Takes a user and a group, where -1 changes nothing. Follows a final symbolic link if true.
+    file_set_owner(Str, Int, Int, Bool) -> Int, External;
+    file_make_pipe(Str, Int) -> Int, External;
     file_truncate(Str, Int) -> Int, External;
-    /// Takes the times of access and modification, in nanoseconds.
-    file_set_times(Str, Int, Int) -> Int, External;
+    /// Takes the times of access and modification, in nanoseconds. Follows a final symbolic link if true.
+    file_set_times(Str, Integer, Integer, Bool) -> Int, External;
     /// Gives the previous mask.
     file_set_mask(Int) -> Int, External;
     directory_create(Str, Int) -> Int, External;
     directory_remove(Str) -> Int, External;
     directory_enter(Str) -> Int, External;
     directory_current(Str) -> Int, Writes;
-    /// Appends the list of names, without `.` and `..`.
+    /// Appends the list of names.
     directory_list(Str, Str) -> Int, Writes;
     /// Takes a user's name, or nothing for the current one. False if there is no such user.
     directory_home(Str, Str) -> Bool, Writes;

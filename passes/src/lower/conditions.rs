@@ -298,6 +298,7 @@ impl Lowerer<'_> {
         self.b.jump(exit, &[nil]);
         self.resume(outcomes[usize::from(!runs_while)]);
         self.b.fall_into(start, &[]);
+        self.poll();
         self.optional(body);
         self.b.jump(header, &[]);
         self.frame.unwinding.pop();

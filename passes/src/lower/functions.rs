@@ -306,6 +306,7 @@ impl Lowerer<'_> {
     pub(super) fn start_body(&mut self) {
         self.frame.start = self.b.block();
         self.b.fall_into(self.frame.start, &[]);
+        self.poll();
     }
 
     /// Declares one parameter. What may run code waits until all are declared.

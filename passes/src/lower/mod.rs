@@ -24,6 +24,7 @@ mod postponed;
 mod primitives;
 mod records;
 mod requires;
+mod signals;
 mod statics;
 
 use crate::captures::Variables;
@@ -37,6 +38,7 @@ use ir::{Builder, FuncId, GlobalId, Literal, ModuleId, Name, Op, Program, Site, 
 use lib_ruby_parser::{Loc, Node};
 use requires::{Loader, Unit};
 use rustc_hash::{FxHashMap, FxHashSet};
+use signals::Signals;
 
 /// Far above real code, and far below what would exhaust the compiler's stack.
 const MAX_NESTING: u32 = 5_000;
@@ -57,6 +59,7 @@ struct Lowerer<'a> {
     /// Whether the statement being lowered runs exactly once, in source order.
     direct: bool,
     depth: u32,
+    signals: Signals,
 
     globals: FxHashMap<Name, GlobalId>,
     autoloads: autoload::Autoloads,
@@ -71,6 +74,15 @@ struct Lowerer<'a> {
 }
 
 pub fn program(request: &Request, files: &mut dyn Files, sources: &mut Sources) -> Result<Program, Vec<Diagnostic>> {
+    program_with(Signals::Unmentioned, request, files, sources)
+}
+
+fn program_with(
+    signals: Signals,
+    request: &Request,
+    files: &mut dyn Files,
+    sources: &mut Sources,
+) -> Result<Program, Vec<Diagnostic>> {
     let mut program = Program {
         names: Default::default(),
         sites: Default::default(),
@@ -86,8 +98,13 @@ pub fn program(request: &Request, files: &mut dyn Files, sources: &mut Sources) 
     let blank = program.names.intern("");
     program.sites.push(SiteData { span: None, label: blank, method: blank, caller: None });
     let mut lowerer = Lowerer::new(&mut program, request, files, sources);
+    lowerer.signals = signals;
     lowerer.bind_builtins();
     lowerer.program.entry = lowerer.entry();
+    if lowerer.signals == Signals::Mentioned {
+        *sources = Sources::default();
+        return program_with(Signals::Polled, request, files, sources);
+    }
     lowerer.share_class_variables();
     lowerer.program.spelled = lowerer.spelled.iter().copied().collect();
     if !lowerer.errors.is_empty() {
@@ -112,6 +129,7 @@ impl<'a> Lowerer<'a> {
             variables: Variables::new(),
             direct: true,
             depth: 0,
+            signals: Signals::default(),
             globals: FxHashMap::default(),
             autoloads: Default::default(),
             global_aliases: FxHashMap::default(),
@@ -288,6 +306,7 @@ impl<'a> Lowerer<'a> {
             self.timeline.assume(Mention::Name(name));
         } else {
             self.timeline.mention(Mention::Name(name));
+            self.signals.note(text);
         }
         name
     }

@@ -98,6 +98,7 @@ impl Lowerer<'_> {
         let request = self.loader.request;
         let file = self.sources.push(SourceFile::new(request.name.clone(), request.text.clone(), false));
         self.unit.file = file;
+        self.start_polling();
         request.requires.iter().for_each(|feature| _ = self.require_feature(false, feature));
         let path = request
             .path

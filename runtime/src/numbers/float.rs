@@ -20,7 +20,8 @@ export!(
     }
 
     fn float_hash(value: f64) -> i64 {
-        mix(value.to_bits())
+        // The sum turns -0.0 into 0.0, to which it is `eql?`.
+        mix((value + 0.0).to_bits())
     }
 
     fn float_exponent(value: f64) -> i32 {

@@ -71,7 +71,7 @@ impl Integer {
 
     /// The value for dashu to read, without a copy.
     #[inline]
-    pub(super) fn view(self) -> View {
+    pub(crate) fn view(self) -> View {
         View(ManuallyDrop::new(match self.as_fixnum() {
             Some(small) => IBig::from(small),
             // SAFETY: the limbs are normalised and never change. The view never drops them, and its
@@ -121,7 +121,7 @@ impl Integer {
 }
 
 /// An [`Integer`] lent to dashu. Keep it on the stack, where the collector sees it.
-pub(super) struct View(ManuallyDrop<IBig>);
+pub(crate) struct View(ManuallyDrop<IBig>);
 
 impl std::ops::Deref for View {
     type Target = IBig;

@@ -1,17 +1,22 @@
 //! Clocks, sleeping and the local time zone.
 
+use std::cell::Cell;
 use std::ffi::CStr;
-use std::time::Duration;
-use std::{mem, thread};
+use std::mem;
 
 use abi::object::encoding;
 
-use super::{Outcome, checked, streams};
+use super::{Outcome, checked, streams, traps};
 use crate::heap::Str;
 
 const NANOSECONDS: i64 = 1_000_000_000;
 /// `localtime` fails beyond years that fit an `int`.
 const MAX_ZONE_SECONDS: i64 = 1 << 55;
+
+thread_local! {
+    /// The last second that was looked up: a time asks three questions about it.
+    static LAST_LOCAL_TIME: Cell<Option<(i64, libc::tm)>> = const { Cell::new(None) };
+}
 
 unsafe extern "C" {
     fn tzset();
@@ -26,9 +31,9 @@ export!(
         ask(libc::clock_getres, clock)
     }
 
-    fn clock_sleep(nanoseconds: i64) {
-        _ = streams::stream_flush(libc::STDOUT_FILENO);
-        thread::sleep(Duration::from_nanos(nanoseconds as u64));
+    fn clock_sleep(nanoseconds: i64) -> Outcome {
+        streams::show_output();
+        traps::wait(&mut [], Some(nanoseconds))
     }
 
     fn zone_offset(second: i64) -> i64 {
@@ -50,10 +55,12 @@ export!(
 pub(super) fn reload_zone() {
     // SAFETY: there is no other thread to be reading the zone or changing the environment.
     unsafe { tzset() };
+    LAST_LOCAL_TIME.set(None);
 }
 
-pub(super) fn timespec(nanoseconds: i64) -> libc::timespec {
-    libc::timespec { tv_sec: nanoseconds.div_euclid(NANOSECONDS), tv_nsec: nanoseconds.rem_euclid(NANOSECONDS) }
+pub(super) fn timespec(nanoseconds: impl Into<i128>) -> libc::timespec {
+    let (nanoseconds, second) = (nanoseconds.into(), NANOSECONDS.into());
+    libc::timespec { tv_sec: nanoseconds.div_euclid(second) as i64, tv_nsec: nanoseconds.rem_euclid(second) as i64 }
 }
 
 fn ask(question: unsafe extern "C" fn(libc::clockid_t, *mut libc::timespec) -> i32, clock: i32) -> Outcome {
@@ -64,10 +71,15 @@ fn ask(question: unsafe extern "C" fn(libc::clockid_t, *mut libc::timespec) -> i
 }
 
 fn local_time(second: i64) -> libc::tm {
+    if let Some((_, time)) = LAST_LOCAL_TIME.get().filter(|&(last, _)| last == second) {
+        return time;
+    }
     // SAFETY: zeroes are a valid `tm`, and both pointers are to locals.
-    unsafe {
+    let time = unsafe {
         let mut time = mem::zeroed();
         libc::localtime_r(&second.clamp(-MAX_ZONE_SECONDS, MAX_ZONE_SECONDS), &mut time);
         time
-    }
+    };
+    LAST_LOCAL_TIME.set(Some((second, time)));
+    time
 }

@@ -3,13 +3,15 @@
 use std::ffi::CStr;
 use std::fs::{self, DirBuilder, Permissions};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{DirBuilderExt, PermissionsExt, symlink};
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt, chown, lchown, symlink};
 use std::path::PathBuf;
+use std::ptr::NonNull;
 use std::{env, io};
 
 use super::clock::timespec;
 use super::{Outcome, c_string, checked, done, os_str, push_item, status};
 use crate::heap::Str;
+use crate::numbers::Integer;
 
 export!(
     fn file_open(path: Str, flags: i32, mode: u32) -> Outcome {
@@ -64,15 +66,26 @@ export!(
         done(fs::set_permissions(os_str(path), Permissions::from_mode(mode)))
     }
 
+    fn file_set_owner(path: Str, user: u32, group: u32, follow: bool) -> Outcome {
+        let change = if follow { chown } else { lchown };
+        done(change(os_str(path), Some(user), Some(group)))
+    }
+
+    fn file_make_pipe(path: Str, mode: u32) -> Outcome {
+        // SAFETY: the path is a C string.
+        checked(unsafe { libc::mkfifo(c_string(path).as_ptr(), mode) })
+    }
+
     fn file_truncate(path: Str, length: i64) -> Outcome {
         // SAFETY: the path is a C string.
         checked(unsafe { libc::truncate(c_string(path).as_ptr(), length) })
     }
 
-    fn file_set_times(path: Str, accessed: i64, modified: i64) -> Outcome {
-        let times = [timespec(accessed), timespec(modified)];
+    fn file_set_times(path: Str, accessed: Integer, modified: Integer, follow: bool) -> Outcome {
+        let times = [accessed, modified].map(|time| timespec(time.as_i128().unwrap_or_default()));
+        let flags = if follow { 0 } else { libc::AT_SYMLINK_NOFOLLOW };
         // SAFETY: the path is a C string, and there are two times.
-        checked(unsafe { libc::utimensat(libc::AT_FDCWD, c_string(path).as_ptr(), times.as_ptr(), 0) })
+        checked(unsafe { libc::utimensat(libc::AT_FDCWD, c_string(path).as_ptr(), times.as_ptr(), flags) })
     }
 
     fn file_set_mask(mask: u32) -> u32 {
@@ -97,10 +110,18 @@ export!(
     }
 
     fn directory_list(path: Str, into: Str) -> Outcome {
-        for entry in fs::read_dir(os_str(path))? {
-            push_item(into, entry?.file_name().as_bytes());
+        // Rust's own listing leaves out `.` and `..`, which may come anywhere in the order.
+        // SAFETY: the path is a C string, each entry is copied before the next is read, and the stream is closed once.
+        unsafe {
+            let directory = libc::opendir(c_string(path).as_ptr());
+            if directory.is_null() {
+                return Err(io::Error::last_os_error());
+            }
+            while let Some(entry) = NonNull::new(libc::readdir(directory)) {
+                push_item(into, CStr::from_ptr((&raw const (*entry.as_ptr()).d_name).cast()).to_bytes());
+            }
+            checked(libc::closedir(directory))
         }
-        Ok(0)
     }
 
     fn directory_home(user: Str, into: Str) -> bool {

@@ -13,6 +13,8 @@ mod signal;
 mod status;
 mod stream;
 mod streams;
+mod time_format;
+mod traps;
 
 use std::ffi::{CString, OsStr};
 use std::io;

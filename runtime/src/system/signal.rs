@@ -2,9 +2,9 @@
 
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering, compiler_fence};
-use std::{mem, ptr};
+use std::{io, mem, ptr};
 
-use super::streams;
+use super::{checked, streams, traps};
 
 const REQUESTS: [c_int; 7] =
     [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGALRM, libc::SIGTERM, libc::SIGUSR1, libc::SIGUSR2];
@@ -20,10 +20,26 @@ pub(super) fn install_handlers() {
     // SAFETY: the memory is never freed or used for anything else.
     unsafe { libc::sigaltstack(&stack, ptr::null_mut()) };
 
-    REQUESTS.into_iter().for_each(|signal| handle(signal, on_request));
-    handle(libc::SIGSEGV, on_fault);
-    // The write fails with EPIPE instead. Unlike an ignored signal, this is not passed on to children.
-    handle(libc::SIGPIPE, on_broken_pipe);
+    for signal in REQUESTS.into_iter().chain([libc::SIGSEGV, libc::SIGPIPE]) {
+        // A signal that the parent ignores stays ignored, as `nohup` relies on.
+        if set_handler(signal, usual_handler(signal)).is_ok_and(|previous| previous == libc::SIG_IGN) {
+            _ = set_handler(signal, libc::SIG_IGN);
+        }
+    }
+}
+
+pub(super) fn usual_handler(signal: c_int) -> libc::sighandler_t {
+    match signal {
+        libc::SIGSEGV => address(on_fault),
+        // The write fails with EPIPE instead. Unlike an ignored signal, this is not passed on to children.
+        libc::SIGPIPE => address(on_broken_pipe),
+        _ if REQUESTS.contains(&signal) => address(on_request),
+        _ => libc::SIG_DFL,
+    }
+}
+
+pub(super) fn address(handler: extern "C" fn(c_int)) -> libc::sighandler_t {
+    handler as libc::sighandler_t
 }
 
 /// Runs `action` with the streams to itself: a signal that arrives meanwhile takes effect afterwards.
@@ -62,22 +78,23 @@ fn die(signal: c_int) -> ! {
     }
 }
 
-/// Leaves alone a signal that the parent ignores, as `nohup` relies on.
-fn handle(signal: c_int, handler: extern "C" fn(c_int)) {
+/// Gives the previous handler.
+pub(super) fn set_handler(signal: c_int, handler: libc::sighandler_t) -> io::Result<libc::sighandler_t> {
     // SAFETY: zeroes are a valid `sigaction`, and the handlers neither allocate nor touch a stream in use.
     unsafe {
         let mut action: libc::sigaction = mem::zeroed();
         let mut previous = action;
-        action.sa_sigaction = handler as usize;
+        action.sa_sigaction = handler;
         action.sa_flags = libc::SA_ONSTACK | libc::SA_NODEFER;
-        libc::sigaction(signal, &action, &mut previous);
-        if previous.sa_sigaction == libc::SIG_IGN {
-            libc::signal(signal, libc::SIG_IGN);
-        }
+        checked(libc::sigaction(signal, &action, &mut previous))?;
+        Ok(previous.sa_sigaction)
     }
 }
 
 extern "C" fn on_request(signal: c_int) {
+    if traps::keep_request(signal) {
+        return;
+    }
     if !DEFERRING.load(Ordering::Relaxed) {
         die(signal);
     }

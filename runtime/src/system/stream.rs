@@ -1,16 +1,18 @@
 //! A file descriptor with a buffer in each direction.
 
 use std::fs::File;
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Read};
 use std::mem::ManuallyDrop;
 use std::os::fd::{FromRawFd, RawFd};
 
 use memchr::{memchr, memmem};
 
-use super::{Outcome, checked, signal};
+use super::{Outcome, checked, signal, traps};
 use crate::heap::Str;
 
 const BUFFER_BYTES: usize = 32 << 10;
+/// The size of CRuby's buffer. Ours starts no larger, so that a file that cannot be written fails as early.
+const FIRST_OUTPUT_BYTES: usize = 8 << 10;
 
 pub(super) struct Stream {
     descriptor: RawFd,
@@ -19,6 +21,7 @@ pub(super) struct Stream {
     input: Vec<u8>,
     /// How much of `input` the program has read.
     consumed: usize,
+    is_terminal: Option<bool>,
 }
 
 impl Stream {
@@ -29,6 +32,7 @@ impl Stream {
             output: Vec::new(),
             input: Vec::new(),
             consumed: 0,
+            is_terminal: None,
         }
     }
 
@@ -38,7 +42,7 @@ impl Stream {
         if !self.input.is_empty() || bytes.len() + ending.len() > self.output.capacity() - self.output.len() {
             self.prepare_to_write()?;
         }
-        if bytes.len() < BUFFER_BYTES {
+        if bytes.len() < self.output.capacity() {
             self.output.extend_from_slice(bytes);
         } else {
             write_all(self.descriptor, bytes)?;
@@ -54,6 +58,13 @@ impl Stream {
         result
     }
 
+    /// Writes what it can, and leaves the rest for a flush that can report the error.
+    pub(super) fn try_flush(&mut self) {
+        let mut rest = &self.output[..];
+        _ = write_from(self.descriptor, &mut rest);
+        self.output.drain(..self.output.len() - rest.len());
+    }
+
     /// The input that can be read without waiting.
     pub(super) fn buffered(&self) -> &[u8] {
         &self.input[self.consumed..]
@@ -64,6 +75,7 @@ impl Stream {
         if self.buffered().is_empty() {
             self.flush()?;
             self.discard_input();
+            self.wait_for_input()?;
             self.input.reserve(BUFFER_BYTES);
             // SAFETY: the buffer has that much room, and `read` initialises as much as it reports.
             unsafe {
@@ -76,14 +88,13 @@ impl Stream {
         Ok(self.buffered())
     }
 
-    /// Appends to `into` up to `limit` bytes, stopping after `separator` unless that is empty.
+    /// Appends to `into` until it has `limit` bytes or, unless that is empty, ends in `separator`. Gives its length.
     pub(super) fn read(&mut self, separator: &[u8], limit: usize, into: Str) -> io::Result<usize> {
-        let start = into.len();
-        let mut count = 0;
+        let mut count = into.len();
         while count < limit {
             let input = self.fill()?;
             let input = &input[..input.len().min(limit - count)];
-            let end = end_of_separator(&into.bytes()[start..], input, separator);
+            let end = end_of_separator(into.bytes(), input, separator);
             let taken = end.unwrap_or(input.len());
             into.append(&input[..taken]);
             self.consumed += taken;
@@ -93,6 +104,21 @@ impl Stream {
             }
         }
         Ok(count)
+    }
+
+    /// Appends up to `limit` bytes without reading ahead. Fails with `EAGAIN` rather than wait, unless `waits`.
+    pub(super) fn read_once(&mut self, limit: usize, waits: bool, into: Str) -> io::Result<usize> {
+        if !self.buffered().is_empty() {
+            return self.read(b"", limit.min(self.buffered().len()), into);
+        }
+        self.flush()?;
+        if waits {
+            self.wait_for_input()?;
+        }
+        into.resize(limit, 0);
+        let result = self.file().read(into.bytes_mut());
+        into.resize(*result.as_ref().unwrap_or(&0), 0);
+        result
     }
 
     pub(super) fn unread(&mut self, bytes: &[u8]) {
@@ -118,9 +144,14 @@ impl Stream {
         Ok(position)
     }
 
-    pub(super) fn discard_input(&mut self) {
+    fn discard_input(&mut self) {
         self.input.clear();
         self.consumed = 0;
+    }
+
+    pub(super) fn is_terminal(&mut self) -> bool {
+        let file = self.file();
+        *self.is_terminal.get_or_insert_with(|| file.is_terminal())
     }
 
     /// The descriptor as a `File` that does not close it.
@@ -132,14 +163,26 @@ impl Stream {
     #[cold]
     fn prepare_to_write(&mut self) -> io::Result<()> {
         if self.output.capacity() == 0 {
-            self.sync |= self.file().is_terminal();
-            self.output.reserve_exact(BUFFER_BYTES);
+            self.sync |= self.is_terminal();
+            self.output.reserve_exact(FIRST_OUTPUT_BYTES);
+        } else if self.input.is_empty() {
+            self.output.reserve_exact(BUFFER_BYTES.saturating_sub(self.output.len()));
         }
         if !self.input.is_empty() {
             // A file is written where the program stopped reading. A terminal cannot seek, and keeps its input.
             _ = self.seek(0, libc::SEEK_CUR);
         }
         self.flush()
+    }
+
+    /// Unlike the wait inside `read`, this one gives way to the program's signal handlers.
+    fn wait_for_input(&self) -> io::Result<()> {
+        let mut wanted = request(self.descriptor, libc::POLLIN);
+        // SAFETY: the pointer is to one `pollfd`.
+        if unsafe { libc::poll(&mut wanted, 1, 0) } <= 0 {
+            traps::wait(&mut [wanted], None)?;
+        }
+        Ok(())
     }
 
     fn seek_descriptor(&self, offset: i64, origin: i32) -> Outcome {
@@ -163,13 +206,22 @@ fn end_of_separator(before: &[u8], input: &[u8], separator: &[u8]) -> Option<usi
 }
 
 pub(super) fn write_all(descriptor: RawFd, mut bytes: &[u8]) -> io::Result<()> {
+    write_from(descriptor, &mut bytes)
+}
+
+/// Leaves in `bytes` what could not be written.
+fn write_from(descriptor: RawFd, bytes: &mut &[u8]) -> io::Result<()> {
     while !bytes.is_empty() {
         // SAFETY: the pointer and length are a slice's.
-        bytes = &bytes[retry(descriptor, libc::POLLOUT, || unsafe {
+        *bytes = &bytes[retry(descriptor, libc::POLLOUT, || unsafe {
             libc::write(descriptor, bytes.as_ptr().cast(), bytes.len())
         })?..];
     }
     Ok(())
+}
+
+pub(super) fn request(descriptor: RawFd, readiness: i16) -> libc::pollfd {
+    libc::pollfd { fd: descriptor, events: readiness, revents: 0 }
 }
 
 /// Repeats a transfer that a harmless signal interrupted, or that found a non-blocking descriptor not ready.
@@ -179,7 +231,7 @@ fn retry(descriptor: RawFd, readiness: i16, mut transfer: impl FnMut() -> isize)
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
                 // SAFETY: the pointer is to one `pollfd`.
-                unsafe { libc::poll(&mut libc::pollfd { fd: descriptor, events: readiness, revents: 0 }, 1, -1) };
+                unsafe { libc::poll(&mut request(descriptor, readiness), 1, -1) };
             }
             result => return result.map(|count| count as usize),
         }

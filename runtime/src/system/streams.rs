@@ -2,15 +2,15 @@
 
 use std::cell::RefCell;
 use std::fs::Permissions;
-use std::io::{self, IsTerminal};
+use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 use std::os::fd::{IntoRawFd, RawFd};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{FileExt, PermissionsExt, fchown};
 
 use libc::{STDERR_FILENO, STDIN_FILENO, STDOUT_FILENO};
 
-use super::stream::{Stream, write_all};
-use super::{Outcome, checked, done, signal, status};
+use super::stream::{Stream, request, write_all};
+use super::{Outcome, checked, done, signal, status, traps};
 use crate::heap::Str;
 
 thread_local! {
@@ -27,12 +27,12 @@ export!(
         write(descriptor, string.bytes(), if string.bytes().ends_with(b"\n") { b"" } else { b"\n" })
     }
 
-    pub(super) fn stream_flush(descriptor: RawFd) -> Outcome {
+    fn stream_flush(descriptor: RawFd) -> Outcome {
         done(with_stream(descriptor, Stream::flush))
     }
 
     fn stream_set_sync(descriptor: RawFd, sync: bool) {
-        with_stream(descriptor, |stream| stream.sync = sync || stream.file().is_terminal());
+        with_stream(descriptor, |stream| stream.sync = sync || stream.is_terminal());
     }
 
     fn stream_read(descriptor: RawFd, limit: usize, into: Str) -> Outcome {
@@ -45,6 +45,49 @@ export!(
 
     fn stream_fill(descriptor: RawFd) -> Outcome {
         with_input(descriptor, |stream| stream.fill().map(<[u8]>::len))
+    }
+
+    fn stream_buffered(descriptor: RawFd) -> usize {
+        with_stream(descriptor, |stream| stream.buffered().len())
+    }
+
+    fn stream_read_once(descriptor: RawFd, limit: usize, waits: bool, into: Str) -> Outcome {
+        with_input(descriptor, |stream| stream.read_once(limit, waits, into))
+    }
+
+    fn stream_write_once(descriptor: RawFd, string: Str) -> Outcome {
+        with_settled(descriptor, |stream| Ok(stream.file().write(string.bytes())? as i64))
+    }
+
+    fn stream_read_at(descriptor: RawFd, limit: usize, offset: i64, into: Str) -> Outcome {
+        into.resize(limit, 0);
+        let result = with_stream(descriptor, |stream| {
+            stream.flush()?;
+            stream.file().read_at(into.bytes_mut(), offset as u64)
+        });
+        into.resize(*result.as_ref().unwrap_or(&0), 0);
+        Ok(result? as i64)
+    }
+
+    fn stream_write_at(descriptor: RawFd, string: Str, offset: i64) -> Outcome {
+        with_settled(descriptor, |stream| Ok(stream.file().write_at(string.bytes(), offset as u64)? as i64))
+    }
+
+    fn stream_wait(wanted: Str, nanoseconds: i64, into: Str) -> Outcome {
+        let entries = wanted.bytes().as_chunks::<8>().0.iter().map(|&entry| i64::from_ne_bytes(entry));
+        let mut requests: Vec<_> = entries.map(|entry| request((entry >> 3) as RawFd, (entry & 7) as i16)).collect();
+        let is_buffered = |request: &libc::pollfd| {
+            request.events & libc::POLLIN != 0 && with_stream(request.fd, |stream| !stream.buffered().is_empty())
+        };
+        let limit = if requests.iter().any(is_buffered) { 0 } else { nanoseconds };
+        show_output();
+        traps::wait(&mut requests, (limit >= 0).then_some(limit))?;
+        for request in &requests {
+            // An end or an error lets a read or a write go ahead, but is not urgent data.
+            let counted = if request.events == libc::POLLPRI { libc::POLLPRI } else { !0 };
+            into.append(&[u8::from(request.revents & counted != 0 || is_buffered(request))]);
+        }
+        Ok(0)
     }
 
     fn stream_peek(descriptor: RawFd) -> u8 {
@@ -74,12 +117,12 @@ export!(
     }
 
     fn stream_is_terminal(descriptor: RawFd) -> bool {
-        with_stream(descriptor, |stream| stream.file().is_terminal())
+        with_stream(descriptor, Stream::is_terminal)
     }
 
-    fn stream_flags(descriptor: RawFd) -> Outcome {
-        // SAFETY: this request takes only numbers.
-        checked(unsafe { libc::fcntl(descriptor, libc::F_GETFL) })
+    fn stream_control(descriptor: RawFd, command: i32, argument: i64) -> Outcome {
+        // SAFETY: the prelude passes only commands that take a number.
+        checked(unsafe { libc::fcntl(descriptor, command, argument) })
     }
 
     fn stream_duplicate(descriptor: RawFd) -> Outcome {
@@ -89,7 +132,7 @@ export!(
     fn stream_redirect(descriptor: RawFd, target: RawFd) -> Outcome {
         with_settled(target, |_| Ok(0))?;
         with_settled(descriptor, |stream| {
-            stream.discard_input();
+            *stream = Stream::new(descriptor);
             let flags = if descriptor > STDERR_FILENO { libc::O_CLOEXEC } else { 0 };
             // SAFETY: the prelude owns both descriptors.
             checked(unsafe { libc::dup3(target, descriptor, flags) })
@@ -118,6 +161,10 @@ export!(
         with_stream(descriptor, |stream| done(stream.file().set_permissions(Permissions::from_mode(mode))))
     }
 
+    fn stream_set_owner(descriptor: RawFd, user: u32, group: u32) -> Outcome {
+        with_stream(descriptor, |stream| done(fchown(&*stream.file(), Some(user), Some(group))))
+    }
+
     fn stream_status(descriptor: RawFd, into: Str) -> Outcome {
         status::append(with_stream(descriptor, |stream| stream.file().metadata()), into)
     }
@@ -131,6 +178,11 @@ pub(super) fn flush_all() {
     });
 }
 
+/// Flushes standard output at a time when CRuby would not, and so could not raise.
+pub(super) fn show_output() {
+    with_stream(STDOUT_FILENO, Stream::try_flush);
+}
+
 /// Prints a message of the runtime's own, after the program's output.
 pub(super) fn report(message: &[u8]) {
     flush_all();
@@ -138,22 +190,24 @@ pub(super) fn report(message: &[u8]) {
 }
 
 fn flush_each(streams: &mut [Stream]) {
-    streams.iter_mut().for_each(|stream| _ = stream.flush());
+    streams.iter_mut().for_each(Stream::try_flush);
 }
 
 #[inline]
 fn write(descriptor: RawFd, bytes: &[u8], ending: &[u8]) -> Outcome {
     if descriptor == STDERR_FILENO {
         // The two often share a destination, and must arrive in order.
-        _ = stream_flush(STDOUT_FILENO);
+        show_output();
     }
     done(with_stream(descriptor, |stream| stream.write(bytes, ending)))
 }
 
-/// Whoever supplies standard input may be waiting for a prompt.
+/// Whoever supplies the input may be waiting for a prompt.
 fn with_input(descriptor: RawFd, action: impl FnOnce(&mut Stream) -> io::Result<usize>) -> Outcome {
-    if descriptor == STDIN_FILENO && with_stream(descriptor, |stream| stream.buffered().is_empty()) {
-        _ = stream_flush(STDOUT_FILENO);
+    let may_wait =
+        |stream: &mut Stream| stream.buffered().is_empty() && (descriptor == STDIN_FILENO || stream.is_terminal());
+    if with_stream(descriptor, may_wait) {
+        show_output();
     }
     with_stream(descriptor, action).map(|count| count as i64)
 }
