@@ -14,7 +14,13 @@ class Complex < Numeric
     def polar(length, angle = 0) = __polar(__part(length), __part(angle))
 
     def __literal(imaginary) = __new(0, imaginary)
-    def __new(real, imaginary) = Primitive.allocate(Complex).__setup(real, imaginary)
+
+    # The test keeps Complex out of the parts' types, where `**` would put it, and arithmetic would then nest for ever.
+    def __new(real, imaginary)
+      raise TypeError, "not a real" if Complex === real || Complex === imaginary
+
+      Primitive.allocate(Complex).__setup(real, imaginary)
+    end
 
     def __part(value)
       return value.real if Complex === value && value.imaginary == 0

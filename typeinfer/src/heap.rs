@@ -5,7 +5,7 @@ use crate::link::Context;
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use ena::unify::{InPlaceUnificationTable, UnifyKey};
 use indexmap::IndexMap;
-use ir::{FuncId, HeapId, Member, ModuleId, Name, Type, Value};
+use ir::{FuncId, HeapId, Member, ModuleId, Name, Scalar, Type, Value};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::cell::RefCell;
 
@@ -229,8 +229,8 @@ impl Engine {
         if self.types[ty].len() < 2 || std::mem::replace(&mut self.heap.noted[ty], true) {
             return;
         }
-        let mut nodes: Vec<(Kind, HeapId)> =
-            self.types.heap_ids(ty).map(|id| (self.heap[id].kind, self.heap.find(id))).collect();
+        let sort = |id: HeapId| (self.heap[id].kind, self.literal_symbol(id));
+        let mut nodes: Vec<_> = self.types.heap_ids(ty).map(|id| (sort(id), self.heap.find(id))).collect();
         nodes.sort_unstable();
         nodes.dedup();
         for group in nodes.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1) {
@@ -244,6 +244,15 @@ impl Engine {
                 self.heap.sharing.push(group);
             }
         }
+    }
+
+    /// The method that an Enumerator or a Symbol's Proc calls. Were nodes with different ones merged for being too
+    /// many, that call would reach every method that the program spells.
+    fn literal_symbol(&self, id: HeapId) -> Option<Name> {
+        self.heap[id].fields().find_map(|(_, ty)| match self.types.scalar(ty)? {
+            Scalar::Symbol(name) => Some(name),
+            _ => None,
+        })
     }
 
     /// Merges the nodes that share a type and agree on their contents. Says whether there were any.

@@ -4,7 +4,7 @@ use crate::callee::{Callee, Missing};
 use crate::engine::{Body, BodyId, Engine, InstanceId, Reader};
 use crate::heap::Kind;
 use crate::lookup::Search;
-use cranelift_entity::PrimaryMap;
+use cranelift_entity::{PrimaryMap, SecondaryMap};
 use ir::call::{Call, CalleeId, FIRST_HIDDEN, Hidden, Keywords, Positional, Query, RECEIVER, Shape, Style, Target};
 use ir::program::CodeKind;
 use ir::{Inst, Literal, Member, ModuleId, Name, Scalar, Site, Type, Value};
@@ -24,10 +24,20 @@ struct Step {
     call: Value,
     callee: BodyId,
     receiver_class: ModuleId,
+    /// The first literal Symbol among the arguments, so that Enumerators for different methods stay apart.
+    symbol: Option<Name>,
 }
+
+/// How many contexts the prelude gets below one call in the user's code. Methods that call each other through
+/// Enumerators or `coerce` have exponentially many paths; past this, a step has one context whatever led to it.
+const CONTEXTS_PER_USER_CALL: u32 = 100;
 
 #[derive(Default)]
 pub struct Contexts {
+    /// The context of the nearest call in the user's code.
+    user_calls: SecondaryMap<Context, Context>,
+    /// For each of those, how many contexts it has below it.
+    spent: SecondaryMap<Context, u32>,
     steps: PrimaryMap<Context, (Option<Context>, Step)>,
     children: FxHashMap<(Option<Context>, Step), Context>,
 }
@@ -43,8 +53,24 @@ impl Contexts {
             return known;
         }
         let recurring = parent.and_then(|parent| self.path(parent).find(|&earlier| self.steps[earlier].1 == step));
-        let child = recurring.unwrap_or_else(|| self.steps.push((parent, step)));
+        let child = recurring.unwrap_or_else(|| self.fresh_child(parent, step));
         self.children.insert((parent, step), child);
+        child
+    }
+
+    fn fresh_child(&mut self, parent: Option<Context>, step: Step) -> Context {
+        let within = parent.filter(|&parent| self.steps[parent].1.user_site == step.user_site);
+        let Some(user_call) = within.map(|parent| self.user_calls[parent]) else {
+            let child = self.steps.push((parent, step));
+            self.user_calls[child] = child;
+            return child;
+        };
+        if self.spent[user_call] >= CONTEXTS_PER_USER_CALL && parent != Some(user_call) {
+            return self.child(Some(user_call), step);
+        }
+        self.spent[user_call] += 1;
+        let child = self.steps.push((parent, step));
+        self.user_calls[child] = user_call;
         child
     }
 }
@@ -74,6 +100,7 @@ impl Engine {
             call: Value::default(),
             callee: body,
             receiver_class: self.class_of(receiver),
+            symbol: None,
         };
         let context = self.contexts.child(None, step);
         let args = [self.types.of(receiver), Type::NIL].into_iter().collect();
@@ -93,7 +120,7 @@ impl Engine {
         for &receiver in self.types.members(args[RECEIVER]).iter() {
             args[RECEIVER] = self.types.of(receiver);
             let callee = self.callee(at, &call.target, &shape, receiver, &args);
-            let (key, unused) = self.key(callee, &shape, &args);
+            let (key, unused) = self.key(callee, &call.target, &shape, &args);
             let instance = self.instance(at, inst, key, receiver);
             result = self.types.union(result, self.instances[instance].result.read(at));
             links.push(Link { receiver: receiver.widened(), instance, unused, origin: inst.site });
@@ -166,13 +193,17 @@ impl Engine {
     }
 
     /// The instance's name, and the operands that it leaves out.
-    fn key(&mut self, callee: CalleeId, shape: &Shape, args: &[Type]) -> (Key, SmallVec<usize, 2>) {
+    fn key(&mut self, callee: CalleeId, target: &Target, shape: &Shape, args: &[Type]) -> (Key, SmallVec<usize, 2>) {
         let code = match self.callees[callee] {
             Callee::Code(func, _) | Callee::Closure(func) => Some(&self.program.code[func]),
             _ => None,
         };
         let passes_on = matches!(self.callees[callee], Callee::If(..) | Callee::Switch { .. } | Callee::WithoutName(_));
         let is_wanted = |hidden: Hidden| {
+            // These say where `super` starts. The method that it finds has its own.
+            if *target == Target::Super && matches!(hidden, Hidden::Home | Hidden::MethodName) {
+                return false;
+            }
             let gives_self = |code: &ir::program::Code| hidden == Hidden::SelfValue && code.kind == CodeKind::Method;
             code.map_or(passes_on, |code| code.signature.hidden.contains(&hidden) || gives_self(code))
         };
@@ -234,7 +265,9 @@ impl Engine {
         } else {
             self.contexts.steps[parent].1.user_site
         };
-        let step = Step { user_site, call: inst.result, callee: key.body, receiver_class: self.class_of(receiver) };
+        let symbol = key.args.iter().find_map(|ty| self.symbol(Some(ty)));
+        let receiver_class = self.class_of(receiver);
+        let step = Step { user_site, call: inst.result, callee: key.body, receiver_class, symbol };
         let context = self.contexts.child(Some(parent), step);
         match shared {
             Some(shared) if self.instances[shared].context == context => return shared,

@@ -109,7 +109,9 @@ impl Engine {
             return target(self, name);
         }
         let mut names = self.user_method_names(class);
-        for name in self.program.spelled.clone() {
+        let (ancestors, index) = (self.ancestors(class), &self.program.index);
+        let is_defined = |name: &Name| ancestors.iter().any(|each| index[each.module].methods.contains_key(name));
+        for name in self.program.spelled.iter().copied().filter(is_defined).collect::<Vec<_>>() {
             let found = self.find(Search { class, name, after: None, style, has_caller: false });
             if matches!(found, Found::Definition(..)) {
                 names.insert(name);
