@@ -100,13 +100,14 @@ class Set
     self if @table.reject! { |element, _| yield(element) }
   end
 
-  def select! = block_given? ? reject! { |element| !yield(element) } : __enumerator(:select!)
-  def filter!(&block) = block_given? ? select!(&block) : __enumerator(:filter!)
+  def select! = block_given? ? reject! { |element| !yield(element) } : __enumerator(__method__)
+  alias filter! select!
+
   def delete_if(&block) = block_given? ? reject!(&block) || self : __enumerator(:delete_if)
   def keep_if(&block) = block_given? ? select!(&block) || self : __enumerator(:keep_if)
 
   def collect!
-    return __enumerator(:collect!) unless block_given?
+    return __enumerator(__method__) unless block_given?
 
     __check_frozen
     mapped = Set.allocate

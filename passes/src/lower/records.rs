@@ -18,11 +18,14 @@ impl Lowerer<'_> {
             }
             _ => (args, None),
         };
-        if matches!(members.first(), Some(Node::Str(_))) && base == ModuleId::STRUCT {
-            return None;
-        }
+        let members = match members {
+            [Node::Str(_), ..] if base == ModuleId::STRUCT => return None,
+            [Node::Nil(_), members @ ..] if base == ModuleId::STRUCT => members,
+            _ => members,
+        };
         let members: Vec<Name> = self.literal_names(members)?;
-        if members.iter().collect::<FxHashSet<_>>().len() < members.len() {
+        let has_setter = base == ModuleId::DATA && members.iter().any(|&name| self.program.names[name].ends_with('='));
+        if has_setter || members.iter().collect::<FxHashSet<_>>().len() < members.len() {
             return None;
         }
         let class = self.new_module(name.unwrap_or_default().into(), Some(base));
@@ -49,60 +52,71 @@ fn keyword_init(options: &[Node]) -> Option<Option<bool>> {
     let [Node::Pair(pair)] = options else { return None };
     match (&*pair.key, &*pair.value) {
         (Node::Sym(key), _) if key.name.raw != b"keyword_init" => None,
-        (Node::Sym(_), Node::True(_)) => Some(Some(true)),
+        (Node::Sym(_), Node::True(_) | Node::Int(_) | Node::Sym(_) | Node::Str(_)) => Some(Some(true)),
         (Node::Sym(_), Node::False(_)) => Some(Some(false)),
         (Node::Sym(_), Node::Nil(_)) => Some(None),
         _ => None,
     }
 }
 
+/// The methods that `prelude/collections/record/` builds on.
 fn template(base: ModuleId, count: usize, keyword_init: Option<bool>) -> String {
-    let each = |pattern: &str, separator: &str| {
+    let first = |count: usize, pattern: &str, separator: &str| {
         (0..count).map(|n| pattern.replace('#', &n.to_string())).collect::<Vec<_>>().join(separator)
     };
-    let stores = each("@member# = member#", "; ");
-    let positional = each("given# = (omitted# = true; nil), ", "");
-    let too_many =
-        "raise ArgumentError, 'struct size differs' if Primitive.fixnum_lt(0, Primitive.array_length(extra))";
-    let construction = match keyword_init {
-        _ if base == ModuleId::DATA => format!(
-            "def initialize({}) = ({stores}; Primitive.freeze(self))
-             def self.new({positional}*extra, **named)
-               Primitive.silent
-               Primitive.keywords_only_alone
-               __arity_error(Primitive.array_length(extra) + {count}, '{}') if Primitive.fixnum_lt(0, Primitive.array_length(extra))
-               {}
-               __construct({})
+    let each = |pattern: &str| first(count, pattern, "");
+    let stores = each("@member# = member#; ");
+    let (positional, named) = (each("given# = (omitted# = true; nil), "), each("member#: nil, "));
+    let own = if base == ModuleId::DATA {
+        let shorter =
+            (1..count).map(|n| format!("return __construct({}) if omitted{n}\n", first(n, "member#: given#, ", "")));
+        format!(
+            "def __initialize({required}) = ({stores}Primitive.freeze(self))
+             def __with({current}**others)
+               Primitive.optional_keywords
+               return __remake({passed}**others) if others && !others.empty?
+               {kept}true ? self : __remake({passed})
              end
-             class << self; alias [] new; end",
-            each("member#:", ", "),
-            if count == 0 { "0".into() } else { format!("0..{count}") },
-            (0..count.max(1))
-                .map(|n| match n {
-                    0 => format!("return __construct(**named){}", if count == 0 { "" } else { " if omitted0" }),
-                    _ => format!("return __construct({}) if omitted{n}", (0..n).map(|k| format!("member{k}: given{k}")).collect::<Vec<_>>().join(", ")),
-                })
-                .collect::<Vec<_>>()
-                .join("\n"),
-            each("member#: given#", ", "),
-        ),
-        Some(true) => format!("def initialize({}) = (Primitive.keywords_only_alone; {stores})", each("member#: nil", ", ")),
-        Some(false) => format!("def initialize({positional}*extra) = ({too_many}; {})", each("@member# = given#", "; ")),
-        None => format!(
-            "def initialize({positional}*extra{}) = (Primitive.keywords_only_alone; {too_many}; {})",
-            each(", member#: nil", ""),
-            each("@member# = omitted0 ? member# : given#", "; ")
-        ),
+             def self.__from_positional({positional}*extra)
+               __too_many_values({count}, extra) if Primitive.fixnum_lt(0, Primitive.array_length(extra))
+               {shorter}__construct({all})
+             end
+             class << self; alias new __new; alias [] __new; end",
+            required = first(count, "member#:", ", "),
+            current = each("member#: (kept# = true; @member#), "),
+            kept = each("kept# && "),
+            passed = each("member#: member#, "),
+            shorter = shorter.collect::<String>(),
+            all = each("member#: given#, "),
+        )
+    } else {
+        format!(
+            "def __initialize({}) = ({stores}nil)
+             def __assign({positional}*extra)
+               __too_many_values if Primitive.fixnum_lt(0, Primitive.array_length(extra))
+               {}nil
+             end
+             def __copy_to(target) = target.__assign({})
+             def self.__keyword_init = {}
+             class << self
+               alias new __construct; alias [] __construct; alias keyword_init? __keyword_init; alias inspect __describe_class
+             end",
+            first(count, "member#: nil", ", "),
+            each("@member# = given#; "),
+            each("@member#, "),
+            keyword_init.map_or("nil".into(), |flag| flag.to_string()),
+        )
     };
     format!(
         "def self.__members = [{}]
-         def self.__keyword_init = {}
+         def self.members = __members
+         def self.__positional?(*given, {named}**others) = (Primitive.optional_keywords; Primitive.fixnum_lt(0, Primitive.array_length(given)))
+         def self.__other_keywords?({named}**others) = (Primitive.optional_keywords; others ? true : false)
          def __values = [{}]
-         def __set(index, value) = (Primitive.static(:index); {}; value)
-         {construction}",
-        each(":member#", ", "),
-        keyword_init.map_or("nil".into(), |flag| flag.to_string()),
-        each("@member#", ", "),
-        each("@member# = value if Primitive.int_eq(index, #)", "; "),
+         def __set(index, value) = (Primitive.static(:index); {}value)
+         {own}",
+        each(":member#, "),
+        each("@member#, "),
+        each("@member# = value if Primitive.int_eq(index, #); "),
     )
 }

@@ -50,6 +50,11 @@ module Internal
   end
 end
 
+module Kernel
+  def __block_unused = __warning("given block not used")
+  def __default_unused = __warning("block supersedes default value argument")
+end
+
 class BasicObject
   # Goes on with a `dig` that has reached this object.
   def __dig(*path)

@@ -28,6 +28,7 @@ class Array
   alias to_s inspect
 
   def join(separator = nil)
+    separator = $output_field_separator if separator.nil?
     return String.__buffer(0, 1) if empty?
 
     __join_into(nil, separator.nil? ? nil : separator.__to_str) || String.__buffer(0, 1)

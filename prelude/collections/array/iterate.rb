@@ -28,7 +28,7 @@ class Array
   alias compact compact
   alias take_while take_while
   alias drop_while drop_while
-  alias collect collect
+  alias index find_index
   alias uniq uniq
 
   def each_index
@@ -60,16 +60,17 @@ class Array
   end
 
   def map
-    return __enumerator(:map) unless block_given?
+    return __enumerator(__method__) unless block_given?
 
     result = Primitive.array_new(Primitive.array_length(self))
     __each { |element| result.__push(yield(element)) }
     result
   end
+  alias collect map
   alias __map map
 
   def map!
-    return __enumerator(:map!) unless block_given?
+    return __enumerator(__method__) unless block_given?
 
     __check_frozen
     __each_index do |index|
@@ -78,8 +79,7 @@ class Array
       __store(index, element)
     end
   end
-
-  def collect!(&block) = block_given? ? map!(&block) : __enumerator(:collect!)
+  alias collect! map!
 
   def count(item = (no_item = true; nil), &block)
     no_item && !block_given? ? Primitive.array_length(self) : __count_matches(item, no_item, &block)
@@ -94,15 +94,10 @@ class Array
 
   def include?(item) = __search_beside(self, 0) { |element, _| element.__same_or_equal?(item) } ? true : false
 
-  def index(item = (no_item = true; nil), &block)
-    return to_enum(:index) if no_item && !block_given?
-
-    no_item ? find_index(&block) : find_index(item)
-  end
-
   def rindex(item = (no_item = true; nil))
     return to_enum(:rindex) if no_item && !block_given?
 
+    __block_unused if block_given? && !no_item
     __each_index_backwards do |index|
       element = Primitive.array_load(self, index)
       return index if no_item ? yield(element) : element.__same_or_equal?(item)
@@ -134,13 +129,12 @@ class Array
   end
 
   def select!(&block)
-    return __enumerator(:select!) unless block_given?
+    return __enumerator(__method__) unless block_given?
 
     __check_frozen
     self if __keep(&block)
   end
-
-  def filter!(&block) = block_given? ? select!(&block) : __enumerator(:filter!)
+  alias filter! select!
 
   def keep_if(&block)
     return __enumerator(:keep_if) unless block_given?

@@ -9,10 +9,13 @@ class Array
     if source
       __replace(source)
     elsif no_size
+      __block_unused if block_given? && $verbose
       Primitive.array_set_length(self, 0)
     else
+      __default_unused if block_given? && !no_element
       __populate(size.__to_index, element, &block)
     end
+    self
   end
 
   def length = Primitive.array_length(self)
@@ -57,6 +60,7 @@ class Array
   end
 
   def fetch(index, default = (no_default = true; nil))
+    __default_unused if block_given? && !no_default
     given = index.__to_index
     position = __position(given)
     return Primitive.array_load(self, position) if Primitive.index_within?(position, Primitive.array_length(self))

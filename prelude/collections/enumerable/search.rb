@@ -1,21 +1,25 @@
 # Questions about the elements, most of which stop as soon as they know the answer.
 module Enumerable
   def all?(pattern = (no_pattern = true; nil), &block)
+    __block_unused if block_given? && !no_pattern
     __each_own { |*values| return false unless values.__satisfy?(pattern, no_pattern, &block) }
     true
   end
 
   def any?(pattern = (no_pattern = true; nil), &block)
+    __block_unused if block_given? && !no_pattern
     __each_own { |*values| return true if values.__satisfy?(pattern, no_pattern, &block) }
     false
   end
 
   def none?(pattern = (no_pattern = true; nil), &block)
+    __block_unused if block_given? && !no_pattern
     __each_own { |*values| return false if values.__satisfy?(pattern, no_pattern, &block) }
     true
   end
 
   def one?(pattern = (no_pattern = true; nil), &block)
+    __block_unused if block_given? && !no_pattern
     found = false
     __each_own do |*values|
       next unless values.__satisfy?(pattern, no_pattern, &block)
@@ -35,21 +39,17 @@ module Enumerable
   def count(item = (no_item = true; nil), &block) = __count_matches(item, no_item, &block)
 
   def find(if_none = nil)
-    return if_none.nil? ? to_enum(:find) : to_enum(:find, if_none) unless block_given?
+    return if_none.nil? ? to_enum(__method__) : to_enum(__method__, if_none) unless block_given?
 
     __each_element { |element| return element if yield(element) }
     if_none&.call
   end
-
-  def detect(if_none = nil, &block)
-    return find(if_none, &block) if block_given?
-
-    if_none.nil? ? to_enum(:detect) : to_enum(:detect, if_none)
-  end
+  alias detect find
 
   def find_index(item = (no_item = true; nil))
-    return to_enum(:find_index) if no_item && !block_given?
+    return to_enum(__method__) if no_item && !block_given?
 
+    __block_unused if block_given? && !no_item
     index = 0
     __each_own do |*values|
       return index if no_item ? yield(*values) : values.__packed.__same_or_equal?(item)
@@ -67,6 +67,7 @@ module Enumerable
   end
 
   def __count_matches(item, no_item)
+    __block_unused if block_given? && !no_item
     count = 0
     __each_own do |*values|
       matches = no_item ? !block_given? || yield(*values) : values.__packed.__same_or_equal?(item)

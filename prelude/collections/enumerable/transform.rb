@@ -9,20 +9,22 @@ module Enumerable
     result
   end
 
-  def to_set(klass = Set, *arguments, &block) = klass.new(self, *arguments, &block)
+  def to_set(klass = (plain = true; Set), *arguments, &block)
+    __warning("passing arguments to Enumerable#to_set is deprecated") unless plain
+    klass.__send__(:new, self, *arguments, &block)
+  end
 
   def map
-    return __enumerator(:map) unless block_given?
+    return __enumerator(__method__) unless block_given?
 
     result = []
     __each_values { |*values| result.__push(yield(*values)) }
     result
   end
-
-  def collect(&block) = block_given? ? map(&block) : __enumerator(:collect)
+  alias collect map
 
   def flat_map
-    return __enumerator(:flat_map) unless block_given?
+    return __enumerator(__method__) unless block_given?
 
     result = []
     __each_values do |*values|
@@ -32,8 +34,7 @@ module Enumerable
     end
     result
   end
-
-  def collect_concat(&block) = block_given? ? flat_map(&block) : __enumerator(:collect_concat)
+  alias collect_concat flat_map
 
   def filter_map
     return __enumerator(:filter_map) unless block_given?
@@ -47,22 +48,18 @@ module Enumerable
   end
 
   def select
-    return __enumerator(:select) unless block_given?
+    return __enumerator(__method__) unless block_given?
 
     result = []
-    __each_element { |element| result.__push(element) if yield(element) }
+    if Primitive.same?(__method__, :find_all) # Array has none of its own, so this one calls `each`.
+      __each_packed { |element| result.__push(element) if yield(element) }
+    else
+      __each_element { |element| result.__push(element) if yield(element) }
+    end
     result
   end
-
-  def filter(&block) = block_given? ? select(&block) : __enumerator(:filter)
-
-  def find_all
-    return __enumerator(:find_all) unless block_given?
-
-    result = []
-    __each_packed { |element| result.__push(element) if yield(element) }
-    result
-  end
+  alias filter select
+  alias find_all select
 
   def reject
     return __enumerator(:reject) unless block_given?

@@ -78,6 +78,7 @@ module Enumerable
     Primitive.static(:initial)
     Primitive.static(:name)
     unless no_name
+      __block_unused if block_given? && $verbose
       selector = Symbol === name ? name : Internal::Name.text(name).to_sym
       return __inject(initial) { |result, element| Primitive.public_send(result, selector, element) }
     end

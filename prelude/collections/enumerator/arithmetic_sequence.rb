@@ -9,7 +9,8 @@ class Enumerator
     end
 
     class << self
-      undef new, allocate
+      undef new
+      alias allocate __no_allocator
     end
 
     attr_reader :begin, :end, :step

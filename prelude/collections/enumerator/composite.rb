@@ -14,15 +14,17 @@ class Enumerator
     Primitive.container
 
     def initialize(*sources)
+      __check_frozen
       @sources = sources
       @started = 0
+      self # rubocop:disable Lint/Void
     end
 
     def each(*more, &block) = block_given? ? __run(*more, &block) : self
 
     def size
       total = 0
-      @sources.__each do |source|
+      __sources.__each do |source|
         size = source.__send__(:size)
         return size unless Integer === size
 
@@ -32,40 +34,55 @@ class Enumerator
     end
 
     def rewind
-      @sources.first(@started).reverse_each { |source| __rewind(source) }
+      __sources.first(@started).reverse_each { |source| __rewind(source) }
       @started = 0
       self
     end
 
     def __run(*more, &block)
-      @sources.__each_index do |index|
+      __sources.__each_index do |index|
         @started = index + 1
-        Primitive.array_load(@sources, index).each(*more, &block)
+        Primitive.array_load(__sources, index).each(*more, &block)
       end
       self
     end
 
-    def __description = @sources.inspect
+    def __sources = @sources || __uninitialized("chain")
+    def __description = @sources ? @sources.inspect : "uninitialized"
   end
 
   class Product < Enumerator
     Primitive.container
 
     def initialize(*sources)
+      __check_frozen
       @sources = sources
+      self # rubocop:disable Lint/Void
+    end
+
+    def initialize_copy(original)
+      return self if Primitive.same?(self, original)
+
+      __check_frozen
+      unless Product === original && Primitive.same?(Primitive.class_of(self), Primitive.class_of(original))
+        raise TypeError, "initialize_copy should take same class object"
+      end
+
+      @sources = original.__sources
+      self
     end
 
     def each(&block) = block_given? ? __run(&block) : self
 
     def size
-      sizes = @sources.__map { |source| source.__send__(:size) if Primitive.responds?(source, :size) }
+      sizes = __sources.__map { |source| source.__send__(:size) if Primitive.responds?(source, :size) }
       return 0 if sizes.any? { |size| Primitive.same?(size, 0) }
 
       sizes.__fold(1, 0) { |total, size| total * size if total && (Integer === size || (Float === size && size.infinite?)) }
     end
 
     def rewind
-      @sources.__each { |source| __rewind(source) }
+      __sources.__each { |source| __rewind(source) }
       self
     end
 
@@ -75,15 +92,16 @@ class Enumerator
     end
 
     def __extend_row(row, &block)
-      return yield(row) if row.length == @sources.length
+      return yield(row) if row.length == __sources.length
 
-      Primitive.array_load(@sources, row.length).__send__(:each_entry) do |element|
+      Primitive.array_load(__sources, row.length).__send__(:each_entry) do |element|
         __extend_row(row.__copy.__push(element), &block)
         nil
       end
     end
 
-    def __description = @sources.inspect
+    def __sources = @sources || __uninitialized("product")
+    def __description = @sources ? @sources.inspect : "uninitialized"
   end
 end
 

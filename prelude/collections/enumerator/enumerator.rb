@@ -12,6 +12,7 @@ class Enumerator
   def initialize(size = nil, &block)
     raise ArgumentError, "tried to create Proc object without a block" unless block_given?
 
+    __check_frozen
     size = size.__to_int unless size.nil? || Primitive.responds?(size, :call) || (Float === size && size.infinite?)
     __setup(Generator.new(&block), :each, [], nil, size)
   end
@@ -34,17 +35,20 @@ class Enumerator
   alias __with_index with_index
 
   def with_object(memo)
-    return __enumerator(:with_object, memo) unless block_given?
+    return __enumerator(__method__, memo) unless block_given?
 
     __run { |*values| yield values.__packed, memo }
     memo
   end
-
-  def each_with_object(memo, &block) = block_given? ? with_object(memo, &block) : __enumerator(:each_with_object, memo)
+  alias each_with_object with_object
 
   def size
     size = @size
-    Primitive.responds?(size, :call) ? size.call(*@arguments) : size
+    arguments = @arguments || __uninitialized("enumerator")
+    return size unless Primitive.responds?(size, :call)
+
+    keywords = @keywords
+    keywords ? size.__send__(:call, *arguments, **keywords) : size.__send__(:call, *arguments)
   end
 
   def +(other) = Chain.new(self, other)
@@ -71,18 +75,23 @@ class Enumerator
 
   def __run(*more, &block)
     keywords = @keywords
-    return Primitive.send(@receiver, @name, *@arguments, *more, **keywords, &block) if keywords
+    arguments = @arguments || __uninitialized("enumerator")
+    arguments += more unless more.empty? # A sum has no type for each position.
+    return Primitive.send(@receiver, @name, *arguments, **keywords, &block) if keywords
 
-    Primitive.send(@receiver, @name, *@arguments, *more, &block)
+    Primitive.send(@receiver, @name, *arguments, &block)
   end
 
   def __rewind(source)
     source.__send__(:rewind) if Primitive.responds?(source, :rewind)
   end
 
+  def __uninitialized(kind) = raise(ArgumentError, "uninitialized #{kind}")
+
   def __description
+    arguments = @arguments or return "uninitialized"
     keywords = @keywords
-    __describe_call(@receiver, @name, keywords ? [*@arguments, keywords] : @arguments)
+    __describe_call(@receiver, @name, keywords ? [*arguments, keywords] : arguments)
   end
 
   def __describe_call(receiver, name, arguments)
@@ -98,8 +107,9 @@ class Enumerator
     Primitive.container
 
     def initialize(&block)
-      @block = block
-      raise LocalJumpError, "no block given" unless block_given?
+      __check_frozen
+      @block = block || raise(LocalJumpError, "no block given")
+      self # rubocop:disable Lint/Void
     end
 
     def yield(*values) = Primitive.call(@block, *values)
@@ -117,8 +127,9 @@ class Enumerator
     Primitive.container
 
     def initialize(&block)
-      @block = block
-      raise LocalJumpError, "no block given" unless block_given?
+      __check_frozen
+      @block = block || raise(LocalJumpError, "no block given")
+      self # rubocop:disable Lint/Void
     end
 
     def each(*arguments, &block) = Primitive.call(@block, Yielder.new(&block), *arguments)
@@ -149,8 +160,8 @@ end
 module Kernel
   def to_enum(name = :each, *arguments, **keywords, &size)
     Primitive.static(:name)
-    name = Internal::Name.text(name).to_sym unless Symbol === name
-    Primitive.allocate(Enumerator).__setup(self, name, arguments, keywords.empty? ? nil : keywords, size)
+    Primitive.optional_keywords
+    Primitive.allocate(Enumerator).__setup(self, Symbol === name ? name : name.__to_name, arguments, keywords, size)
   end
   alias enum_for to_enum
 end

@@ -7,6 +7,7 @@ class Enumerator
     def initialize(source, size = nil, &block)
       raise ArgumentError, "tried to call lazy new without a block" unless block_given?
 
+      __check_frozen
       __setup_stage(source, :each, [], size, false) do |sink, more|
         yielder = Yielder.new(&sink)
         source.each(*more) { |*values| block.call(yielder, *values) }
@@ -34,13 +35,16 @@ class Enumerator
       Primitive.responds?(size, :call) ? size.call : size
     end
 
-    def map(&block) = __map_stage(:map, &block)
-    def collect(&block) = __map_stage(:collect, &block)
-    def flat_map(&block) = __flat_map_stage(:flat_map, &block)
-    def collect_concat(&block) = __flat_map_stage(:collect_concat, &block)
-    def select(&block) = __filter_stage(:select, true, &block)
-    def filter(&block) = __filter_stage(:filter, true, &block)
-    def find_all(&block) = __filter_stage(:find_all, true, &block)
+    def map(&block) = __map_stage(__method__, &block)
+    alias collect map
+
+    def flat_map(&block) = __flat_map_stage(__method__, &block)
+    alias collect_concat flat_map
+
+    def select(&block) = __filter_stage(__method__, true, &block)
+    alias filter select
+    alias find_all select
+
     def reject(&block) = __filter_stage(:reject, false, &block)
     def compact = __filter_stage(:compact, false) { |element| NilClass === element }
     def grep(pattern, &block) = __grep_stage(:grep, pattern, true, Primitive.match_cell, &block)
@@ -131,7 +135,7 @@ class Enumerator
       end
     end
 
-    def chunk(&block) = super(&block).lazy
+    def chunk(&block) = block_given? ? super(&block).lazy : to_enum(:chunk) { size }
     def chunk_while(&block) = super(&block).lazy
     def slice_when(&block) = super(&block).lazy
     def slice_before(*pattern, &block) = super(*pattern, &block).lazy
@@ -153,9 +157,13 @@ class Enumerator
       Primitive.allocate(Lazy).__setup_stage(self, label, arguments, size, true, &body)
     end
 
-    def __feed(more, &sink) = Primitive.call(@body, sink, more)
+    def __feed(more, &sink) = Primitive.call(@body || __uninitialized("enumerator"), sink, more)
     def __run(*more, &block) = @packs ? __feed(more) { |*values| yield values.__packed } : __feed(more, &block)
-    def __description = @label ? __describe_call(@receiver, @label, @arguments) : @receiver.__inspect
+
+    def __description
+      arguments = @arguments or return "uninitialized"
+      @label ? __describe_call(@receiver, @label, arguments) : @receiver.__inspect
+    end
 
     def __map_stage(label, &block)
       __need_block(label) unless block_given?

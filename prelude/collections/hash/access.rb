@@ -42,6 +42,7 @@ class Hash
     capacity.__to_index
     __arity_error(1, "0") if block_given? && !no_default
     block_given? ? self.default_proc = block : self.default = default
+    self
   end
 
   # A copy starts out sharing the original's arrays.
@@ -68,6 +69,7 @@ class Hash
   alias store []=
 
   def fetch(key, default = (no_default = true; nil))
+    __default_unused if block_given? && !no_default
     entry = __entry(key)
     return __value(entry) unless Primitive.fixnum_lt(entry, 0)
     return yield(key) if block_given?

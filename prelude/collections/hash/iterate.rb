@@ -1,15 +1,18 @@
 # Visiting, filtering, transforming and merging hashes.
 class Hash
   def each
-    return __enumerator(:each) unless block_given?
+    return __enumerator(__method__) unless block_given?
 
     __each_live { |entry| yield [__key(entry), __value(entry)] }
   end
-  alias __each_pair each
+  alias each_pair each
 
-  def each_pair(&block) = block_given? ? __each_pair(&block) : __enumerator(:each_pair)
   def each_key = block_given? ? __each_live { |entry| yield __key(entry) } : __enumerator(:each_key)
   def each_value = block_given? ? __each_live { |entry| yield __value(entry) } : __enumerator(:each_value)
+
+  # Of Enumerable's methods, only this one gives a key and a value to a lambda that takes two arguments.
+  def map(&block) = block&.lambda? && __takes_pair?(block) ? super { |key, value| yield key, value } : super
+  alias collect map
 
   def keys = __collect { |entry| __key(entry) }
   def values = __collect { |entry| __value(entry) }
@@ -28,12 +31,13 @@ class Hash
   def flatten(depth = 1) = to_a.flatten(depth.__to_index)
 
   def any?(pattern = (no_pattern = true; nil), &block)
+    __block_unused if block_given? && !no_pattern
     __each { |key, value| return true if [[key, value]].__satisfy?(pattern, no_pattern, &block) }
     false
   end
 
   def select
-    return __enumerator(:select) unless block_given?
+    return __enumerator(__method__) unless block_given?
 
     result = __blank
     __each_live do |entry|
@@ -44,8 +48,8 @@ class Hash
     end
     result
   end
+  alias filter select
 
-  def filter(&block) = block_given? ? select(&block) : __enumerator(:filter)
   def reject = block_given? ? select { |key, value| !yield(key, value) } : __enumerator(:reject)
 
   def compact
@@ -82,8 +86,9 @@ class Hash
     self unless @size == before
   end
 
-  def select! = block_given? ? reject! { |key, value| !yield(key, value) } : __enumerator(:select!)
-  def filter!(&block) = block_given? ? select!(&block) : __enumerator(:filter!)
+  def select! = block_given? ? reject! { |key, value| !yield(key, value) } : __enumerator(__method__)
+  alias filter! select!
+
   def delete_if(&block) = block_given? ? reject!(&block) || self : __enumerator(:delete_if)
   def keep_if(&block) = block_given? ? select!(&block) || self : __enumerator(:keep_if)
   def compact! = reject! { |_, value| NilClass === value }
@@ -144,6 +149,8 @@ class Hash
     end
   end
   alias merge! update
+
+  def __takes_pair?(block) = Primitive.fixnum_le(2, block.arity) || Primitive.fixnum_le(block.arity, -3)
 
   def __collect
     result = Primitive.array_new(@size)

@@ -2,11 +2,13 @@
 class Range
   Primitive.container
 
-  def self.__new(first, last, exclusive) = Primitive.allocate(Range).__setup(first, last, exclusive)
+  def self.__new(first, last, exclusive) = Primitive.allocate(Range).__setup(first, last, exclusive).freeze
 
   def initialize(first, last, exclusive = false)
     __check_frozen
     __setup(first, last, exclusive ? true : false)
+    Primitive.freeze(self) if Primitive.same?(Primitive.class_of(self), Range)
+    nil
   end
 
   def initialize_copy(other)
@@ -113,7 +115,6 @@ class Range
     @end = last
     @exclusive = exclusive
     __check_ends(first, last) unless (Integer === first && Integer === last) || first.nil? || last.nil?
-    Primitive.freeze(self) if Primitive.same?(Primitive.class_of(self), Range)
     self
   end
 

@@ -1,5 +1,24 @@
 class Data
-  def self.members = __members
+  class << self
+    undef new
+
+    def define(*names) = Internal::Record.define(self, names)
+
+    def __new(...)
+      Primitive.silent
+      __positional?(...) ? __from_positional(...) : __construct(...)
+    end
+
+    def __too_many_values(count, extra) = __arity_error(count + extra.length, count == 0 ? "0" : "0..#{count}")
+  end
+
+  def initialize(...)
+    __check_frozen
+    klass = Primitive.class_of(self)
+    return __initialize_from(...) if klass.__positional?(...)
+
+    klass.__other_keywords?(...) ? __initialize_from(...) : __initialize(...)
+  end
 
   def ==(other) = Internal::Record.same_values?(self, other)
   def eql?(other) = Internal::Record.eql_values?(self, other)
@@ -18,11 +37,23 @@ class Data
     Internal::Record.pick(self, keys) { |key| Internal::Record.position_of(self, key) }
   end
 
-  def with(**changes)
-    return self if changes.empty?
+  def with(...) = __with(...)
 
+  def __remake(...)
     copy = Primitive.allocate(Primitive.class_of(self))
-    copy.__send__(:initialize, **to_h.__absorb(changes))
+    copy.initialize(...)
     copy
+  end
+
+  # Takes a Hash whose keys may be Strings, or not members at all.
+  def __initialize_from(*arguments)
+    given = arguments.__at(0)
+    __arity_error(arguments.length, "0") unless Hash === given && arguments.length == 1
+    named = {}
+    given.__each do |key, value|
+      name = Symbol === key ? key : Internal::Name.text(key)
+      named.__store(String === name && Internal::Record.position_of(self, name) ? name.to_sym : name, value)
+    end
+    __initialize(**named)
   end
 end

@@ -1,8 +1,36 @@
 class Struct
-  def self.[](...) = __send__(:new, ...)
-  def self.members = __members
-  def self.keyword_init? = __keyword_init
-  def self.inspect = __keyword_init ? "#{self}(keyword_init: true)" : "#{self}"
+  def self.new(*names, keyword_init: nil) # rubocop:disable Lint/UnusedMethodArgument
+    first = names.first
+    return Internal::Record.define(self, names) if Symbol === first
+
+    name = first&.__to_str
+    __name_error("identifier #{name} needs to be constant", name.to_sym) if name && !name.match?(/\A\p{Upper}\p{Word}*\z/)
+    Internal::Record.define(self, names.drop(1))
+  end
+
+  def self.__describe_class = __keyword_init ? "#{self}(keyword_init: true)" : "#{self}"
+
+  def initialize(...)
+    __check_frozen
+    klass = Primitive.class_of(self)
+    if klass.__positional?(...) then klass.__keyword_init ? __initialize_from(...) : __assign(...)
+    elsif FalseClass === klass.__keyword_init then __assign(...)
+    elsif klass.__other_keywords?(...) then __initialize_from(...)
+    else __initialize(...)
+    end
+  end
+
+  def initialize_copy(original)
+    return self if Primitive.same?(self, original)
+
+    __check_frozen
+    unless Struct === original && Internal::Record.same_class?(self, original)
+      raise TypeError, "initialize_copy should take same class object"
+    end
+
+    original.__copy_to(self)
+    self
+  end
 
   def ==(other) = Internal::Record.same_values?(self, other)
   def eql?(other) = Internal::Record.eql_values?(self, other)
@@ -55,6 +83,20 @@ class Struct
     members.each_with_index { |member, position| yield [member, __read(position, 0)] }
     self
   end
+
+  # Takes a Hash whose keys may be Strings, positions, or not members at all.
+  def __initialize_from(*arguments)
+    return __assign if arguments.empty?
+
+    given = arguments.__at(0)
+    __arity_error(arguments.length, "0") unless Hash === given && arguments.length == 1
+    __assign
+    unknown = []
+    given.__each { |key, value| (position = __find_position(key)) ? __set(position, value) : unknown.__push(key) }
+    __unknown_members(unknown)
+  end
+
+  def __too_many_values = raise(ArgumentError, "struct size differs")
 
   # These two try each position in turn, so that a literal key leaves only its own field.
   def __read(key, position)
