@@ -1,8 +1,6 @@
-# Complex numbers. Each part keeps its own class, and is typed for each place that makes one.
+# Complex numbers. Each part keeps its own class.
 
 class Complex < Numeric
-  Primitive.container
-
   I = Complex.__literal(1)
 
   class << self
@@ -165,19 +163,21 @@ class Complex < Numeric
     return self**other.real if Complex === other && other.__exactly_real?
     return __integer_power(0) if Complex === other && other == 0
     return Complex.__new(0, 0) if self == 0
-    return Complex.__polar(abs**other, arg * other) unless Complex === other
+    return __polar_power(other) unless Complex === other
 
     logarithm = Math.log(abs)
     Complex.__polar(Math.exp((other.real * logarithm) - (other.imaginary * arg)),
                     (arg * other.real) + (other.imaginary * logarithm))
   end
 
+  def __polar_power(exponent) = Complex.__polar(Primitive.math_pow(abs, exponent.__to_float), arg * exponent)
+
   def __integer_power(exponent)
     Primitive.static(:exponent)
     return Complex.__new(1, 0) if Primitive.int_eq(exponent, 0)
     return Complex.__new(@real, @imaginary) if Primitive.int_eq(exponent, 1)
     return __octant_power(exponent) if @real == 0 || @imaginary == 0 || @real.abs == @imaginary.abs
-    return Complex.__polar(abs**exponent, arg * exponent) unless Primitive.fixnum?(exponent)
+    return __polar_power(exponent) unless Primitive.fixnum?(exponent)
 
     (Primitive.int_lt(exponent, 0) ? 1.quo(self) : self).__power_by_squaring(exponent.abs)
   end
@@ -261,7 +261,7 @@ class Complex < Numeric
       Primitive.same?(Primitive.class_of(@imaginary), Primitive.class_of(other.imaginary)) && self == other
   end
 
-  def hash = Internal::Hashing.combine(@real.__hash, @imaginary.__hash)
+  def hash = Internal::Hashing.pair(@real.__hash, @imaginary.__hash)
 
   def <=>(other)
     return __coerce_order(other) unless Numeric === other

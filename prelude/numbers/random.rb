@@ -79,7 +79,8 @@ class Random
     end
 
     def __float_within(state, first, last, width, exclusive)
-      return if __finite(first.__to_float) > __finite(last.__to_float)
+      return if !width.finite? && __finite(first.__to_float) > __finite(last.__to_float)
+      return if width < 0.0
       return exclusive ? nil : first + 0.0 if width == 0.0
 
       fraction = exclusive ? Primitive.random_float(state) : Primitive.random_float_inclusive(state)

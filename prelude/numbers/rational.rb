@@ -156,7 +156,7 @@ class Rational < Numeric
     end
   end
 
-  def hash = Internal::Hashing.combine(@numerator.hash, @denominator.hash)
+  def hash = Internal::Hashing.pair(@numerator.hash, @denominator.hash)
 
   def coerce(other)
     if Integer === other || Rational === other then [other.to_r, self]

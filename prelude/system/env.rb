@@ -139,7 +139,14 @@ module Internal
     def class = Object
     def freeze = raise(TypeError, "ENV cannot be frozen")
     def dup = raise(TypeError, "Cannot dup ENV, use ENV.to_h to get a copy of ENV as a hash")
-    def clone(**) = raise(TypeError, "Cannot clone ENV, use ENV.to_h to get a copy of ENV as a hash")
+
+    def clone(freeze: nil)
+      unless freeze.nil? || TrueClass === freeze || FalseClass === freeze
+        raise ArgumentError, "unexpected value for freeze: #{freeze.__class_name}"
+      end
+
+      raise TypeError, "Cannot clone ENV, use ENV.to_h to get a copy of ENV as a hash"
+    end
 
     def __name(name) = System.c_string(name, "bad environment variable name: contains null byte")
   end

@@ -77,6 +77,8 @@ class File
         "atime=#{atime.inspect}, mtime=#{mtime.inspect}, ctime=#{ctime.inspect}>"
     end
 
+    def __status = @status
+
     def __setup(status)
       @status = status
       self
@@ -97,6 +99,10 @@ class File
       seconds = Primitive.status_field(@status, field)
       Time.__new(seconds * 1_000_000_000 + Primitive.status_field(@status, field + 1), nil)
     end
+
+    private
+
+    def initialize_copy(original) = __setup(original.__status)
   end
 
   class << self

@@ -13,9 +13,16 @@ class IO
   def eof? = __available == 0
   alias eof eof?
 
-  def getbyte = eof? ? nil : Primitive.string_byte(__read(1, 2), 0)
+  def getbyte
+    byte = Primitive.stream_take(__reader, 256)
+    return byte if byte >= 0
+
+    eof? ? nil : Primitive.stream_take(@descriptor, 256)
+  end
 
   def getc
+    byte = Primitive.stream_take(__reader, 128)
+    return Primitive.string_of_ascii(byte, @encoding || Internal::UTF_8) if byte >= 0
     return if eof?
 
     character = __read(1, @encoding || 0)

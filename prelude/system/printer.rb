@@ -57,7 +57,7 @@ module Internal
 
     def self.broken_pipe(message)
       __poll if $traps
-      raise Primitive.allocate(Errno::EPIPE).__fill(32, message).__from_standard_stream
+      Primitive.allocate(Errno::EPIPE).__on_standard_stream(message).__throw
     end
 
     def self.check(outcome)

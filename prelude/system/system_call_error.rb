@@ -28,7 +28,9 @@ class Errno::EPIPE
   # Unless it is rescued, such an error ends the program quietly, as the signal would have.
   def __on_standard_stream? = @on_standard_stream
 
-  def __from_standard_stream
+  def __on_standard_stream(message)
+    @errno = 32
+    @message = message
     @on_standard_stream = true
     self
   end

@@ -119,10 +119,18 @@ class Time
     keys ? fields.slice(*keys.take_while { |key| Symbol === key }) : fields
   end
 
+  def initialize_copy(original)
+    raise TypeError, "initialize_copy should take same class object" unless Time === original
+
+    Primitive.same?(self, original) ? self : __copy_from(original)
+  end
+  private :initialize_copy
+
   def __nanoseconds = @nanoseconds
   def __zone = @zone
 
   def __shown
+    Internal::Zone.check_leap_seconds
     offset = utc_offset
     Integer === offset ? to_i + offset : (to_r + offset).floor
   end
@@ -147,6 +155,16 @@ class Time
     @summer = Primitive.responds?(zone, :dst?) && zone.__send__(:dst?, Internal::Zone.sample(to_i)) ? true : false
     self
   end
+
+  def __copy_from(original)
+    __check_frozen
+    @nanoseconds = original.__nanoseconds
+    @zone = original.__zone
+    @offset, @summer, @zone_name = original.__local_facts
+    self
+  end
+
+  def __local_facts = [@offset, @summer, @zone_name]
 
   # As in CRuby, the local zone is the one in force when it is first needed.
   def __localize

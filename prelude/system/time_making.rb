@@ -86,6 +86,7 @@ class Time
 
   # Sets this to the time at which the zone's clocks show what UTC's do at `shown`.
   def __show(shown, zone, summer)
+    Internal::Zone.check_leap_seconds
     second = shown.floor / 1_000_000_000
     if zone.nil?
       __setup(shown - (Internal::Zone.local_offset_showing(second, summer) * 1_000_000_000), nil).__localize

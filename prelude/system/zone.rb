@@ -74,6 +74,11 @@ module Internal
       local_offset(second - after) == after ? after : before
     end
 
+    # They would change the calendar in every zone.
+    def self.check_leap_seconds
+      Primitive.unsupported("a local time zone that counts leap seconds") if Primitive.zone_counts_leap_seconds
+    end
+
     def self.local_offset(second) = Primitive.zone_offset(limit(second))
 
     def self.limit(second)

@@ -77,6 +77,7 @@ primitives! {
     clock_sleep(Int) -> Int, External;
     /// The local zone's seconds east of UTC, at the given second of the epoch.
     zone_offset(Int) -> Int, External;
+    zone_counts_leap_seconds() -> Bool, External;
     zone_is_summer(Int) -> Bool, External;
     zone_name(Int) -> Str, External;
     /// `strftime`. After the template come the second of the epoch, the second at which UTC shows the same fields,
@@ -110,6 +111,8 @@ primitives! {
     stream_wait(Str, Int, Str) -> Int, Writes;
     /// The next byte, after `stream_fill` has found one.
     stream_peek(Int) -> Int, External;
+    /// Reads a byte if that needs no wait and it is below the bound, or else gives -1.
+    stream_take(Int, Int) -> Int, External;
     /// Makes these the next bytes to be read.
     stream_unread(Int, Str) -> Nil, External;
     /// Takes `lseek`'s offset and origin, and gives the new position.

@@ -8,6 +8,8 @@ module Internal
       Primitive.int_xor(product, Primitive.int_shr(product, 29))
     end
 
+    def self.pair(first, second) = combine(combine(0, first), second)
+
     # Spreads a hash code over 31 bits.
     def self.digest(hash)
       folded = Primitive.int_xor(hash, Primitive.int_shr(hash, 32))

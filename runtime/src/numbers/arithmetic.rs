@@ -88,6 +88,11 @@ export!(
     }
 
     fn big_modular_power(base: Integer, exponent: Integer, modulus: Integer) -> Integer {
+        if let (Some(base), Some(exponent), Some(modulus @ 1..=0xffff_ffff)) =
+            (base.as_fixnum(), exponent.as_fixnum(), modulus.as_fixnum())
+        {
+            return i128::from(small_modular_power(base.rem_euclid(modulus) as u64, exponent, modulus as u64)).into();
+        }
         let ring = ConstDivisor::new(magnitude(modulus));
         let power = ring.reduce(base.view().clone()).pow(&magnitude(exponent)).residue();
         floored_remainder(&power.into(), &modulus.view()).into()
@@ -124,6 +129,24 @@ export!(
         }
     }
 );
+
+/// The modulus fits 32 bits, so products fit 64. Barrett's reduction saves a division at each step.
+fn small_modular_power(mut square: u64, mut exponent: i64, modulus: u64) -> u64 {
+    let reciprocal = u128::from(u64::MAX / modulus);
+    let reduce = |value: u64| {
+        let rest = value - ((u128::from(value) * reciprocal) >> 64) as u64 * modulus;
+        if rest >= modulus { rest - modulus } else { rest }
+    };
+    let mut power = reduce(1);
+    while exponent > 0 {
+        if exponent & 1 == 1 {
+            power = reduce(power * square);
+        }
+        square = reduce(square * square);
+        exponent >>= 1;
+    }
+    power
+}
 
 #[inline]
 fn narrow(left: Integer, right: Integer, operation: impl FnOnce(i128, i128) -> Option<i128>) -> Option<Integer> {

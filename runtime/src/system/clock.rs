@@ -16,6 +16,7 @@ const MAX_ZONE_SECONDS: i64 = 1 << 55;
 thread_local! {
     /// The last second that was looked up: a time asks three questions about it.
     static LAST_LOCAL_TIME: Cell<Option<(i64, libc::tm)>> = const { Cell::new(None) };
+    static COUNTS_LEAP_SECONDS: Cell<Option<bool>> = const { Cell::new(None) };
 }
 
 unsafe extern "C" {
@@ -40,6 +41,16 @@ export!(
         local_time(second).tm_gmtoff
     }
 
+    fn zone_counts_leap_seconds() -> bool {
+        // There were some before 2020, which began on a whole minute in every other zone.
+        let counts = COUNTS_LEAP_SECONDS.get().unwrap_or_else(|| {
+            let time = local_time(1_577_836_800);
+            (i64::from(time.tm_sec) - time.tm_gmtoff) % 60 != 0
+        });
+        COUNTS_LEAP_SECONDS.set(Some(counts));
+        counts
+    }
+
     fn zone_is_summer(second: i64) -> bool {
         local_time(second).tm_isdst > 0
     }
@@ -56,6 +67,7 @@ pub(super) fn reload_zone() {
     // SAFETY: there is no other thread to be reading the zone or changing the environment.
     unsafe { tzset() };
     LAST_LOCAL_TIME.set(None);
+    COUNTS_LEAP_SECONDS.set(None);
 }
 
 pub(super) fn timespec(nanoseconds: impl Into<i128>) -> libc::timespec {

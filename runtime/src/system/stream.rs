@@ -75,15 +75,10 @@ impl Stream {
         if self.buffered().is_empty() {
             self.flush()?;
             self.discard_input();
-            self.wait_for_input()?;
             self.input.reserve(BUFFER_BYTES);
-            // SAFETY: the buffer has that much room, and `read` initialises as much as it reports.
-            unsafe {
-                let count = retry(self.descriptor, libc::POLLIN, || {
-                    libc::read(self.descriptor, self.input.as_mut_ptr().cast(), BUFFER_BYTES)
-                })?;
-                self.input.set_len(count);
-            }
+            let buffer = self.input.as_mut_ptr();
+            // SAFETY: the buffer has that much room, and as much of it as is reported has been filled.
+            unsafe { self.receive(buffer, BUFFER_BYTES).map(|count| self.input.set_len(count))? };
         }
         Ok(self.buffered())
     }
@@ -92,6 +87,9 @@ impl Stream {
     pub(super) fn read(&mut self, separator: &[u8], limit: usize, into: Str) -> io::Result<usize> {
         let mut count = into.len();
         while count < limit {
+            if separator.is_empty() && count >= BUFFER_BYTES && self.buffered().is_empty() {
+                return self.read_in_bulk(limit, into);
+            }
             let input = self.fill()?;
             let input = &input[..input.len().min(limit - count)];
             let end = end_of_separator(into.bytes(), input, separator);
@@ -119,6 +117,14 @@ impl Stream {
         let result = self.file().read(into.bytes_mut());
         into.resize(*result.as_ref().unwrap_or(&0), 0);
         result
+    }
+
+    /// The next byte, if it has been read ahead and is below `bound`.
+    #[inline]
+    pub(super) fn take_byte(&mut self, bound: u32) -> Option<u8> {
+        let byte = self.buffered().first().copied().filter(|&byte| u32::from(byte) < bound)?;
+        self.consumed += 1;
+        Some(byte)
     }
 
     pub(super) fn unread(&mut self, bytes: &[u8]) {
@@ -173,6 +179,37 @@ impl Stream {
             _ = self.seek(0, libc::SEEK_CUR);
         }
         self.flush()
+    }
+
+    /// Reads straight into the string, which for a file grows only once.
+    fn read_in_bulk(&mut self, limit: usize, into: Str) -> io::Result<usize> {
+        self.discard_input();
+        let size = self.file().metadata().map_or(0, |file| file.len());
+        let left = self.seek_descriptor(0, libc::SEEK_CUR).map_or(0, |position| size.saturating_sub(position as u64));
+        // One byte more leaves room to find the end.
+        into.reserve((left as usize + 1).min(limit - into.len()));
+        while into.len() < limit {
+            into.reserve(1);
+            let room = into.capacity().min(limit) - into.len();
+            // SAFETY: the string has that much room, and as much of it as is reported has been filled.
+            unsafe {
+                match self.receive(into.data().add(into.len()), room)? {
+                    0 => break,
+                    count => into.set_len(into.len() + count),
+                }
+            }
+        }
+        Ok(into.len())
+    }
+
+    /// Waits for input, and gives how many bytes came.
+    ///
+    /// # Safety
+    /// There must be `room` writable bytes at `buffer`.
+    unsafe fn receive(&self, buffer: *mut u8, room: usize) -> io::Result<usize> {
+        self.wait_for_input()?;
+        // SAFETY: the caller has promised the room.
+        retry(self.descriptor, libc::POLLIN, || unsafe { libc::read(self.descriptor, buffer.cast(), room) })
     }
 
     /// Unlike the wait inside `read`, this one gives way to the program's signal handlers.
@@ -262,6 +299,18 @@ mod tests {
         assert!(read(&mut stream, b"<-->", usize::MAX) == first);
         assert_eq!(read(&mut stream, b"<-->", usize::MAX), b"rest<-");
         assert_eq!(read(&mut stream, b"<-->", usize::MAX), b"");
+    }
+
+    #[test]
+    fn a_long_read_stops_at_its_limit_or_the_end() {
+        let file = tempfile::tempfile().unwrap();
+        let mut stream = Stream::new(file.as_raw_fd());
+        let content: Vec<u8> = (0..5 * BUFFER_BYTES).map(|index| (index % 251) as u8).collect();
+        stream.write(&content, b"").unwrap();
+        stream.seek(0, libc::SEEK_SET).unwrap();
+        let (first, rest) = content.split_at(2 * BUFFER_BYTES + 7);
+        assert!(read(&mut stream, b"", first.len()) == first);
+        assert!(read(&mut stream, b"", usize::MAX) == rest);
     }
 
     #[test]

@@ -94,6 +94,10 @@ export!(
         with_stream(descriptor, |stream| stream.buffered()[0])
     }
 
+    fn stream_take(descriptor: RawFd, bound: u32) -> i64 {
+        with_stream(descriptor, |stream| stream.take_byte(bound).map_or(-1, i64::from))
+    }
+
     fn stream_unread(descriptor: RawFd, string: Str) {
         with_stream(descriptor, |stream| stream.unread(string.bytes()));
     }
