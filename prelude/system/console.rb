@@ -107,6 +107,8 @@ module Kernel
 end
 
 module Warning
+  extend Warning
+
   def self.[](category) = Internal::WARNING_CATEGORIES[__category(category)]
 
   def self.[]=(category, enabled)
@@ -115,10 +117,10 @@ module Warning
 
   def self.categories = Internal::WARNING_CATEGORIES.keys
 
-  def self.warn(message, category: nil)
+  def warn(message, category: nil)
     raise TypeError, "wrong argument type #{message.__describe} (expected String)" unless String === message
 
-    __write_error(message) if category.nil? || self[category]
+    __write_error(message) if category.nil? || Warning[category]
   end
 
   # The program may have replaced `warn` with a method that takes no category.

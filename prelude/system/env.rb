@@ -23,6 +23,7 @@ module Internal
     alias store []=
 
     def fetch(name, default = (required = true; nil))
+      __warning("block supersedes default value argument") if block_given? && !required
       value = self[name]
       return value if value
       return yield name if block_given?
@@ -69,9 +70,9 @@ module Internal
       variables
     end
 
-    def select(&block) = to_hash.select(&block)
+    def select(&block) = block ? to_hash.select(&block) : to_enum(:select) { size }
     alias filter select
-    def reject(&block) = to_hash.reject(&block)
+    def reject(&block) = block ? to_hash.reject(&block) : to_enum(:reject) { size }
 
     def each
       return to_enum(:each) { size } unless block_given?

@@ -1,12 +1,8 @@
 # Signals. The runtime only counts them. They are dealt with here, after a wait or where the program polls.
 module Signal
   class << self
-    def signame(number)
-      number = number.__to_c_int
-      number < 0 ? nil : Internal::Signals::NAMES[number]&.__copy
-    end
-
-    def list = Internal::Signals::NAMES.each_with_index.to_h.update("IOT" => 6, "CLD" => 17, "POLL" => 29)
+    def signame(number) = Internal::Signals.name_of(number.__to_c_int)&.__copy
+    def list = Internal::Signals::NAMES.zip(Internal::Signals::NUMBERS).to_h
     def trap(...) = Internal::Signals.trap(...)
 
     # A leading minus names the process group, and gives a negative number.
@@ -36,10 +32,14 @@ end
 module Internal
   # `$traps` holds what the program has given `trap`, by number. It is nil in a program that gives it nothing.
   module Signals
-    # By Linux's numbers.
+    # In CRuby's order, with Linux's numbers.
     NAMES = %w[
-      EXIT HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP TSTP TTIN TTOU
-      URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS
+      EXIT HUP INT QUIT ILL TRAP ABRT IOT FPE KILL BUS SEGV SYS PIPE ALRM TERM URG STOP TSTP CONT CHLD CLD TTIN TTOU IO
+      XCPU XFSZ VTALRM PROF WINCH USR1 USR2 PWR POLL
+    ]
+    NUMBERS = [
+      0, 1, 2, 3, 4, 5, 6, 6, 8, 9, 7, 11, 31, 13, 14, 15, 23, 19, 20, 18, 17, 17, 21, 22, 29,
+      24, 25, 26, 27, 28, 10, 12, 30, 29
     ]
     RESERVED = %w[ILL BUS FPE SEGV VTALRM]
 
@@ -48,6 +48,8 @@ module Internal
     IGNORE = 1
     CATCH = 2
     USUAL = 3
+
+    def self.name_of(number) = (index = NUMBERS.index(number)) && NAMES.__at(index)
 
     # Gives the block's outcome, once no signal interrupts it.
     def self.uninterrupted
@@ -67,7 +69,7 @@ module Internal
     def self.raise_for(number)
       return Primitive.allocate(Interrupt).__with_signal(2, "").__throw if Primitive.int_eq(number, 2)
 
-      Primitive.allocate(SignalException).__with_signal(number, "SIG#{NAMES[number]}").__throw
+      Primitive.allocate(SignalException).__with_signal(number, "SIG#{name_of(number)}").__throw
     end
 
     # Handlers do not interrupt each other.
@@ -92,7 +94,7 @@ module Internal
       handler = omitted ? block : interpret(command)
       action = action_for(handler)
       traps = $traps ||= {}
-      before = number == 0 ? USUAL : System.check(Primitive.signal_set_action(number, action), "SIG#{NAMES[number]}")
+      before = number == 0 ? USUAL : System.check(Primitive.signal_set_action(number, action), "SIG#{name_of(number)}")
       previous = traps.key?(number) ? describe(traps[number]) : describe_action(number, before)
       action == LEAVE || action == USUAL ? traps.delete(number) : traps[number] = handler
       $exit_trap = action == CATCH ? proc { run(handler, 0) } : nil if number == 0
@@ -103,7 +105,7 @@ module Internal
       number = Integer === signal ? signal : Signal.__number(signal)
       raise ArgumentError, "negative signal name: #{signal}" if number < 0 && !(Integer === signal)
       raise ArgumentError, "invalid signal number (#{number})" if number < 0 || number > 64
-      raise ArgumentError, "can't trap reserved signal: SIG#{NAMES[number]}" if RESERVED.include?(NAMES[number])
+      raise ArgumentError, "can't trap reserved signal: SIG#{name_of(number)}" if RESERVED.include?(name_of(number))
 
       number
     end
@@ -133,9 +135,9 @@ module Internal
 
     def self.describe_action(number, action)
       return "IGNORE" if action == IGNORE
-      return "SYSTEM_DEFAULT" if action == LEAVE && NAMES[number] != "CHLD"
+      return "SYSTEM_DEFAULT" if action == LEAVE && name_of(number) != "CHLD"
 
-      number == 0 || NAMES[number] == "PIPE" ? nil : "DEFAULT"
+      number == 0 || name_of(number) == "PIPE" ? nil : "DEFAULT"
     end
   end
 end

@@ -31,6 +31,9 @@ export!(
         let found = Str::new(b"", pattern.encoding());
         let search = Search { base: Path::new(".").join(os_str(base)), flags: flags & !CASE_FOLD, found };
         for pattern in expand(pattern.bytes(), flags).iter().filter(|pattern| !pattern.is_empty()) {
+            if pattern == b"**/" && !base.is_empty() && search.base.is_dir() {
+                push_item(found, b"/");
+            }
             search.visit(b"", &[&segments(pattern)], true);
         }
         found
@@ -55,6 +58,8 @@ impl Search {
             push_item(self.found, directory);
         }
         let has_wildcard = patterns.iter().any(|rest| is_wild(rest[0], self.flags));
+        let recurses = patterns.iter().any(|rest| matches!(rest, [b"**", _, ..]));
+        let lists_dot = lists_dot && (!recurses || self.flags & DOT_MATCH != 0);
         let mut names = if has_wildcard { self.list(directory, lists_dot) } else { Vec::new() };
         let plain = patterns.iter().filter(|rest| !is_wild(rest[0], self.flags) && !matches!(rest, [b""]));
         names.extend(plain.map(|rest| unescape(rest[0], self.flags)));
