@@ -4,6 +4,11 @@ class IO
   include Enumerable
 
   class << self
+    def new(...)
+      __warning("#{name}::new() does not take block; use #{name}::open() instead") if block_given?
+      super
+    end
+
     def open(*arguments, **options, &block) = __send__(:new, *arguments, **options).__closing(&block)
     def for_fd(...) = Primitive.allocate(self).__wrap(...)
 
