@@ -60,7 +60,9 @@ end
 
 class LoadError < ScriptError
   attr_reader :path
+end
 
+class ScriptError
   def __with_path(path)
     @path = path
     self

@@ -17,25 +17,48 @@ class Proc
 
   def to_proc = self
   def lambda? = Primitive.lambda?(self)
-  def arity = Primitive.arity(self)
-  def ==(other) = Primitive.same?(self, other)
+  def ==(other) = Proc === other && Primitive.same?(__original, other.__original)
   alias eql? ==
-  def hash = Primitive.identity(self)
+  def hash = Primitive.identity(__original)
+
+  def arity
+    subject = __subject
+    Method === subject ? subject.arity : Primitive.arity(self)
+  end
+
+  def parameters(lambda: nil)
+    subject = __subject
+    list = Method === subject ? subject.parameters : Internal::Parameters.of(Primitive.parameters(self))
+    (lambda.nil? ? lambda? : lambda) ? list : list.each { |pair| pair[0] = :opt if pair[0] == :req }
+  end
+
+  def source_location
+    subject = __subject
+    return subject.source_location if Method === subject
+
+    origin = Primitive.origin(self)
+    origin if origin.length == 2
+  end
+
+  def to_s
+    subject = __subject || Primitive.origin(self).first
+    place = Symbol === subject ? "(&#{subject.inspect})" : source_location&.then { |file, line| " #{file}:#{line}" }
+    "#<#{__class_name}:#{__address}#{place}#{" (lambda)" if lambda?}#{" from method" if Method === subject}>".b
+  end
+  alias inspect to_s
 
   def >>(other)
     other.__check_callable
-    return ->(*arguments, &block) { other.__send__(:call, call(*arguments, &block)) } if lambda?
+    return -> { other.__send__(:call, call(Primitive.forwarded)) } if lambda?
 
-    proc { |*arguments, &block| other.__send__(:call, call(*arguments, &block)) }
+    proc { other.__send__(:call, call(Primitive.forwarded)) }
   end
 
   def <<(other)
     other.__check_callable
-    if Proc === other && !other.lambda?
-      return proc { |*arguments, &block| call(other.call(*arguments, &block)) }
-    end
+    return proc { call(other.call(Primitive.forwarded)) } if Proc === other && !other.lambda?
 
-    ->(*arguments, &block) { call(other.__send__(:call, *arguments, &block)) }
+    -> { call(other.__send__(:call, Primitive.forwarded)) }
   end
 
   def curry(count = nil)
@@ -44,10 +67,16 @@ class Proc
     return __curried(fewest, []) if count.nil?
 
     count = count.__to_int
-    if lambda? && (declared < 0 ? count < fewest : count != fewest)
-      __arity_error(count, declared < 0 ? "#{fewest}+" : fewest.to_s)
-    end
+    __check_curried_count(count, fewest) if lambda?
     __curried(count, [])
+  end
+
+  def __check_curried_count(count, fewest)
+    kinds = parameters.map(&:first)
+    most = kinds.include?(:rest) ? nil : fewest + kinds.count(:opt) + (kinds.intersect?(%i[key keyrest]) ? 1 : 0)
+    return if count >= fewest && (most.nil? || count <= most)
+
+    __arity_error(count, "#{fewest}#{most.nil? ? "+" : ("..#{most}" if most > fewest)}")
   end
 
   def __curried(count, given)
@@ -55,6 +84,25 @@ class Proc
     return ->(*more) { __curried(count, given + more) } if lambda?
 
     proc { |*more| count == 0 ? call(*more) : __curried(count, given + more) }
+  end
+
+  # The Symbol or Method that this was made from, which its code keeps in a variable named `__subject`.
+  def __subject = Primitive.captured(self, :__subject)
+
+  # A copy is equal to what it was copied from, and nothing in it says what that was.
+  def __original = $proc_originals&.[](self) || self
+
+  def __blank_copy
+    copy = Primitive.copy(self)
+    ($proc_originals ||= {}.compare_by_identity)[copy] = __original
+    copy
+  end
+end
+
+module Internal
+  module Parameters
+    # What `parameters` gives, from a flat list of kinds and names.
+    def self.of(list) = Array.new(list.length / 2) { |at| list[at * 2, 2].compact }
   end
 end
 
@@ -67,7 +115,8 @@ end
 class Symbol
   def to_proc
     Primitive.static(:self)
-    ->(receiver, *arguments, &block) { Primitive.public_send(receiver, self, *arguments, &block) }
+    __subject = self
+    ->(receiver) { Primitive.public_send(receiver, __subject, Primitive.forwarded) }
   end
 end
 

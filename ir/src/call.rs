@@ -75,6 +75,8 @@ pub enum Query {
     FieldValues,
     IsLambda,
     Arity,
+    Parameters,
+    Origin,
 }
 
 /// An argument that Ruby code does not write.

@@ -57,8 +57,19 @@ pub struct Code {
     /// For a block, the function that it is written in.
     pub parent: Option<FuncId>,
     pub from_prelude: bool,
+    pub origin: Origin,
     /// It has a `return` or `break` that leaves it, which would mean something else were it run as a method.
     pub jumps_out: bool,
+}
+
+/// Where a function comes from, as `source_location` and `inspect` tell it.
+#[derive(Clone, Copy)]
+pub enum Origin {
+    Prelude,
+    /// A file's name, and a line.
+    Line(Name, u32),
+    /// `&:name`.
+    Symbol(Name),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

@@ -37,6 +37,7 @@ mod layouts;
 mod link;
 mod lookup;
 mod query;
+mod signatures;
 mod synthesise;
 
 use engine::Engine;

@@ -4,8 +4,9 @@ use crate::callee::{Callee, Missing};
 use crate::engine::{Engine, Reader};
 use crate::heap::Kind;
 use crate::lookup::{Found, Search};
+use crate::signatures::{self, arity};
 use indexmap::IndexSet;
-use ir::call::{CalleeId, Query, Signature, Style};
+use ir::call::{CalleeId, Query, Style};
 use ir::index::{ModuleKind, Visibility};
 use ir::program::CodeKind;
 use ir::{Literal, Member, ModuleId, Name};
@@ -57,6 +58,14 @@ impl Engine {
             Query::Arity => {
                 code.map_or(Literal::NIL, |code| Literal::integer(arity(&code.signature, code.kind != CodeKind::Block)))
             }
+            Query::Parameters | Query::Origin if let Some(code) = code => {
+                let list = match query {
+                    Query::Origin => signatures::origin(code, &self.program.names),
+                    _ => signatures::parameters(code, &mut self.program.names),
+                };
+                return self.callees.intern(list);
+            }
+            Query::Parameters | Query::Origin => Literal::NIL,
             Query::SuperExists => Literal::bool(false),
         };
         self.callees.value(literal)
@@ -143,11 +152,4 @@ impl Engine {
         }
         list
     }
-}
-
-fn arity(signature: &Signature, is_strict: bool) -> i64 {
-    let needs_keywords = signature.keywords.iter().any(|keyword| keyword.required);
-    let fewest = (signature.fewest() + usize::from(needs_keywords)) as i64;
-    let has_optional = !signature.optional.is_empty() || signature.takes_keywords() && !needs_keywords;
-    if signature.most().is_none() || is_strict && has_optional { -fewest - 1 } else { fewest }
 }

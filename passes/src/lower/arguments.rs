@@ -3,8 +3,8 @@
 use super::Lowerer;
 use super::functions::{ANONYMOUS_BLOCK, Closure, Passed};
 use super::parse::{ANONYMOUS_KEYWORDS, ANONYMOUS_REST};
-use ir::call::{Hidden, Keywords, Positional, Shape, Target};
-use ir::program::CodeKind;
+use ir::call::{BLOCK, Hidden, Keywords, Positional, Shape, Target};
+use ir::program::{CodeKind, Origin};
 use ir::{Literal, Name, Op, Value};
 use lib_ruby_parser::Node;
 
@@ -37,10 +37,6 @@ impl Arguments {
     pub fn of(values: &[Value]) -> Arguments {
         Arguments { singles: values.to_vec(), ..Arguments::default() }
     }
-
-    pub fn forwarded() -> Arguments {
-        Arguments { forwards: true, ..Arguments::default() }
-    }
 }
 
 impl Lowerer<'_> {
@@ -56,6 +52,9 @@ impl Lowerer<'_> {
                 Node::Kwargs(list) => self.keywords(&mut args, &list.pairs),
                 Node::BlockPass(pass) => args.block = Some(self.block_pass(node, pass.value.as_deref())),
                 Node::ForwardedArgs(_) => self.forward(&mut args, node),
+                Node::Send(it) if it.method_name == "forwarded" && it.recv.iter().any(|it| self.is_primitive(it)) => {
+                    self.forward_from_closure(&mut args);
+                }
                 _ => {
                     // What follows may change the array that was splatted.
                     self.own_spread(&mut args);
@@ -149,6 +148,12 @@ impl Lowerer<'_> {
         args.block = Some(self.own_block());
     }
 
+    /// Passes on the closure's block, and the arguments that it does not name, as `...` does in a method.
+    fn forward_from_closure(&mut self, args: &mut Arguments) {
+        (self.frame.signature.forwards, args.forwards) = (true, true);
+        args.block = Some(BlockArgument::Value(self.b.func.params()[BLOCK]));
+    }
+
     pub(super) fn own_block(&mut self) -> BlockArgument {
         let var = self.block_variable();
         BlockArgument::Value(self.get(var))
@@ -173,15 +178,33 @@ impl Lowerer<'_> {
         args
     }
 
+    /// The method's own `*`, `**` or `&`.
+    pub(super) fn anonymous_parameter(&mut self, name: &str, node: &Node) -> Value {
+        let what = match name {
+            ANONYMOUS_REST => "rest",
+            ANONYMOUS_KEYWORDS => "keyword rest",
+            _ => "block",
+        };
+        match self.find_local(name, usize::MAX) {
+            Some(var) if self.variables[var].owner == self.home_frame().id => self.get(var),
+            Some(_) => self.error(node, format!("anonymous {what} parameter is also used within block")),
+            None if name == ANONYMOUS_BLOCK && self.frame.signature.forwards => {
+                let var = self.block_variable();
+                self.get(var)
+            }
+            None => self.error(node, format!("no anonymous {what} parameter")),
+        }
+    }
+
     fn block_pass(&mut self, node: &Node, operand: Option<&Node>) -> BlockArgument {
         match operand {
             Some(Node::Sym(symbol)) => {
                 let name = symbol.name.to_string_lossy();
-                self.symbol_name(&name);
+                let origin = Origin::Symbol(self.symbol_name(&name));
                 let lower = |this: &mut Self| {
-                    let receiver = this.required_parameter("");
-                    this.frame.signature.forwards = true;
-                    this.invoke(receiver, &name, false, Arguments::forwarded())
+                    let (receiver, mut args) = (this.required_parameter(""), Arguments::default());
+                    this.forward_from_closure(&mut args);
+                    this.invoke(receiver, &name, false, args)
                 };
                 // The block has no frame of its own in a backtrace.
                 let closure = self.function(
@@ -191,6 +214,7 @@ impl Lowerer<'_> {
                     Some(node.expression()),
                     lower,
                 );
+                self.program.code[closure.func].origin = origin;
                 closure.into()
             }
             // The prelude never assigns anything else to its block parameters.
@@ -204,7 +228,7 @@ impl Lowerer<'_> {
                 let value = self.expr(operand);
                 BlockArgument::Value(self.helper(value, "__to_block", &[]))
             }
-            None => BlockArgument::Value(self.read_local(ANONYMOUS_BLOCK, node)),
+            None => BlockArgument::Value(self.anonymous_parameter(ANONYMOUS_BLOCK, node)),
         }
     }
 

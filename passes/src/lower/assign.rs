@@ -21,6 +21,8 @@ pub enum Place<'n> {
         on_self: bool,
         args: Arguments,
     },
+    /// `receiver&.name`.
+    UnlessNil(Box<Place<'n>>),
     List(Vec<Place<'n>>),
     Rest(Option<Box<Place<'n>>>),
 }
@@ -41,7 +43,7 @@ impl Lowerer<'_> {
             Node::Send(it) if it.recv.is_some() => {
                 self.attribute(it.recv.as_deref().expect("checked"), &it.method_name, &[])
             }
-            Node::CSend(it) => self.attribute(&it.recv, &it.method_name, &[]),
+            Node::CSend(it) => Place::UnlessNil(Box::new(self.attribute(&it.recv, &it.method_name, &[]))),
             Node::Index(it) => self.attribute(&it.recv, "[]", &it.indexes),
             Node::IndexAsgn(it) => self.attribute(&it.recv, "[]", &it.indexes),
             Node::Mlhs(list) => Place::List(list.items.iter().map(|item| self.place(item)).collect()),
@@ -87,7 +89,7 @@ impl Lowerer<'_> {
             Place::Attribute { receiver, reader, on_self, ref args } => {
                 self.invoke(receiver, reader, on_self, args.clone())
             }
-            Place::List(_) | Place::Rest(_) => self.b.nil(),
+            Place::UnlessNil(_) | Place::List(_) | Place::Rest(_) => self.b.nil(),
         }
     }
 
@@ -106,6 +108,12 @@ impl Lowerer<'_> {
                 self.push(&mut args, value);
                 self.invoke(receiver, &format!("{reader}="), on_self, args);
             }
+            Place::UnlessNil(_) => {
+                self.present(place, |this, place| {
+                    this.write(place, value);
+                    value
+                });
+            }
             Place::List(ref places) => self.destructure(places, value),
             Place::Rest(ref target) => target.iter().for_each(|target| self.write(target, value)),
         }
@@ -119,20 +127,27 @@ impl Lowerer<'_> {
         self.b.emit(Op::Set(name), &[object, value]);
     }
 
-    /// Runs `assign` on the target, unless that is `receiver&.name` and the receiver is `nil`.
-    fn assigning(&mut self, target: &Node, assign: impl FnOnce(&mut Self, &Place) -> Value) -> Value {
-        match (target, self.place(target)) {
-            (Node::CSend(_), Place::Attribute { receiver, reader, on_self, args }) => {
-                self.unless_nil(receiver, None, |this, receiver| {
-                    assign(this, &Place::Attribute { receiver, reader, on_self, args })
-                })
-            }
-            (_, place) => assign(self, &place),
+    /// Runs `assign` on the place, unless that is `receiver&.name` and the receiver is `nil`.
+    fn present(&mut self, place: &Place, assign: impl FnOnce(&mut Self, &Place) -> Value) -> Value {
+        match place {
+            Place::UnlessNil(inner) if let Place::Attribute { receiver, reader, on_self, ref args } = **inner => self
+                .unless_nil(receiver, None, |this, receiver| {
+                    assign(this, &Place::Attribute { receiver, reader, on_self, args: args.clone() })
+                }),
+            _ => assign(self, place),
         }
+    }
+
+    fn assigning(&mut self, target: &Node, assign: impl FnOnce(&mut Self, &Place) -> Value) -> Value {
+        let place = self.place(target);
+        self.present(&place, assign)
     }
 
     fn assign(&mut self, place: &Place, node: Option<&Node>) -> Value {
         let value = self.optional(node);
+        if let (&Place::Local(var), Some(node)) = (place, node) {
+            self.note_text(var, node);
+        }
         self.write(place, value);
         value
     }

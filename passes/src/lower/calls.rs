@@ -9,7 +9,7 @@ use crate::timeline::Mention;
 use ir::call::{Hidden, Style, Target};
 use ir::function::Refinement;
 use ir::program::CodeKind;
-use ir::{Literal, Op, Primitive, Value, Var};
+use ir::{Literal, ModuleId, Op, Primitive, Value, Var};
 use lib_ruby_parser::{Node, nodes};
 
 /// Methods whose first argument names another method.
@@ -81,7 +81,7 @@ impl Lowerer<'_> {
             }
             Node::Yield(call) => {
                 if self.home_frame().kind != CodeKind::Method {
-                    return self.error(node, "`yield` is outside any method");
+                    return self.error(node, "Invalid yield, outside any method");
                 }
                 let (args, var) = (self.arguments(&call.args), self.block_variable());
                 let block = self.get(var);
@@ -115,11 +115,11 @@ impl Lowerer<'_> {
         if send.operator_l.is_some() {
             return self.simple_assignment(node, send.args.last());
         }
+        if send.recv.is_none() && [ANONYMOUS_REST, ANONYMOUS_KEYWORDS].contains(&name) {
+            return self.anonymous_parameter(name, node);
+        }
         if let Some(var) = self.undeclared_local(send).filter(|_| block.is_none()) {
             return self.get(var);
-        }
-        if send.recv.is_none() && [ANONYMOUS_REST, ANONYMOUS_KEYWORDS].contains(&name) {
-            return self.error(node, "there is no anonymous parameter to pass on");
         }
         if send.recv.as_deref().is_some_and(|receiver| self.is_primitive(receiver)) {
             return self.primitive(node, name, &send.args);
@@ -186,7 +186,7 @@ impl Lowerer<'_> {
         }
         if let (Some(text @ Node::Str(_)), "freeze", []) = (send.recv.as_deref(), name, &send.args[..])
             && !self.unit.is_prelude
-            && self.program.names.find(name).is_none_or(|name| !self.user_methods.contains(&name))
+            && !self.user_defines(name)
         {
             // As in CRuby, this is one string however often it runs.
             let frozen = std::mem::replace(&mut self.unit.frozen_strings, true);
@@ -194,11 +194,10 @@ impl Lowerer<'_> {
             self.unit.frozen_strings = frozen;
             return Some(value);
         }
-        if send.recv.is_some() {
-            return self.load_path_change(send);
+        if send.recv.as_deref().is_some_and(|it| name != "eval" || self.static_module(it) != Some(ModuleId::KERNEL)) {
+            return self.load_path_change(send).or_else(|| self.ask_binding(send));
         }
-        if !self.unit.is_prelude && self.program.names.find(name).is_some_and(|name| self.user_methods.contains(&name))
-        {
+        if !self.unit.is_prelude && self.user_defines(name) {
             return None;
         }
         Some(match (name, &send.args[..]) {
@@ -214,9 +213,15 @@ impl Lowerer<'_> {
             ("require" | "require_relative", [feature]) => self.require(name == "require_relative", feature),
             ("load", [name]) => self.load(name),
             ("autoload", [name, feature]) => return self.autoload(name, feature),
+            ("eval", args) if block.is_none() && !self.unit.is_prelude => return self.eval(node, args),
             ("local_variables", []) => self.local_variables(),
             _ => return None,
         })
+    }
+
+    /// Whether the code so far has a method of this name, in any class.
+    pub(super) fn user_defines(&self, name: &str) -> bool {
+        self.program.names.find(name).is_some_and(|name| self.user_methods.contains(&name))
     }
 
     fn note_reflection(&mut self, name: &str, first: Option<&Node>) {

@@ -7,10 +7,10 @@ use super::parse::{ANONYMOUS_KEYWORDS, ANONYMOUS_REST};
 use crate::captures::{self, Start};
 use ir::call::{BLOCK, Hidden, Keyword, Signature};
 use ir::index::Visibility;
-use ir::program::{Assignment, Code, CodeKind};
+use ir::program::{Assignment, Code, CodeKind, Origin};
 use ir::source::SiteData;
 use ir::{BlockId, Builder, Exit, FuncId, Function, ModuleId, Name, Op, Site, Value, Var};
-use lib_ruby_parser::{Loc, Node};
+use lib_ruby_parser::{Loc, Node, nodes};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -82,6 +82,8 @@ pub struct Frame {
     /// How this block breaks out of the call that it is given to.
     pub breaks: Option<Escape>,
     pub jumps_out: bool,
+    /// It is the text of an `eval`, which has a block's scope but cannot be left as one.
+    pub is_eval: bool,
     pub reads_match: bool,
     /// The finished blocks inside this method or body.
     blocks: Vec<FuncId>,
@@ -110,6 +112,7 @@ impl Frame {
             returns: None,
             breaks: None,
             jumps_out: false,
+            is_eval: false,
             reads_match: false,
             blocks: Vec::new(),
         }
@@ -149,6 +152,7 @@ impl Lowerer<'_> {
             assignments: Vec::new(),
             parent: None,
             from_prelude: self.unit.is_prelude,
+            origin: Origin::Prelude,
             jumps_out: false,
         })
     }
@@ -163,6 +167,7 @@ impl Lowerer<'_> {
     ) -> Closure {
         let kind = self.program.code[id].kind;
         let span = loc.filter(|_| !self.unit.is_prelude).map(|loc| self.span(loc));
+        self.set_origin(id, loc);
         let method = if label.is_empty() { self.program.sites[self.b.func.site].method } else { self.name(&label) };
         let is_helper = self.unit.is_prelude && label.rsplit(['#', '.']).next().is_some_and(ir::names::is_helper);
         let shown = self.name(if is_helper { "" } else { &label });
@@ -196,6 +201,13 @@ impl Lowerer<'_> {
             captures::convert(self.program, &self.variables, &frame.blocks);
         }
         Closure { func: id, breaks: frame.breaks }
+    }
+
+    fn set_origin(&mut self, id: FuncId, loc: Option<&Loc>) {
+        if let Some(loc) = loc.filter(|_| !self.unit.is_prelude) {
+            let file = self.program.names.intern(&self.sources[self.unit.file].name);
+            self.program.code[id].origin = Origin::Line(file, self.line_of(loc));
+        }
     }
 
     /// Fills in the entry and exit, now that it is known what the body needs.
@@ -239,12 +251,20 @@ impl Lowerer<'_> {
         lower: impl FnOnce(&mut Self) -> Value,
     ) -> Closure {
         let home = &self.home_frame().label;
-        let label = match self.visible_frames().count() {
+        let label = match self.visible_frames().filter(|frame| !frame.is_eval).count() {
             _ if self.unit.is_prelude => String::new(),
             1 => format!("block in {home}"),
             levels => format!("block ({levels} levels) in {home}"),
         };
-        self.function(kind, label, self.frame.scope.clone(), Some(node.expression()), lower)
+        let start = match node {
+            Node::Block(nodes::Block { call, begin_l, .. }) | Node::Numblock(nodes::Numblock { call, begin_l, .. })
+                if !matches!(**call, Node::Lambda(_)) =>
+            {
+                Loc { begin: begin_l.begin, end: node.expression().end }
+            }
+            _ => *node.expression(),
+        };
+        self.function(kind, label, self.frame.scope.clone(), Some(&start), lower)
     }
 
     /// Lowers the parameters and body of a `Block` or `Numblock` into the current function.
@@ -265,7 +285,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn implicit_parameter(&mut self, name: &str) {
-        let value = self.required_parameter(name);
+        let value = self.required_parameter(if name == "it" { "" } else { name });
         let var = self.declare(name, 0);
         self.frame.locals.entry(name.into()).and_modify(|local| local.is_implicit = true);
         self.set(var, value);
@@ -343,12 +363,15 @@ impl Lowerer<'_> {
             Node::Blockarg(arg) => {
                 let name = arg.name.as_deref().unwrap_or(ANONYMOUS_BLOCK);
                 self.frame.signature.block = Some(self.name(name));
-                let var = self.declare(name, 0);
+                let var = self.parameter_variable(name);
                 self.set(var, self.b.func.params()[BLOCK]);
             }
-            Node::ForwardArg(_) if body.is_some_and(locals::forwards_in_block) => {
+            Node::ForwardArg(_)
+                if !self.frame.signature.optional.is_empty() || body.is_some_and(locals::forwards_indirectly) =>
+            {
                 self.rest_parameter(ANONYMOUS_REST);
                 self.keyword_rest_parameter(ANONYMOUS_KEYWORDS);
+                self.frame.signature.block = Some(self.name(ANONYMOUS_BLOCK));
             }
             Node::ForwardArg(_) => self.frame.signature.forwards = true,
             Node::Shadowarg(arg) => drop(self.declare(&arg.name, 0)),
@@ -357,13 +380,17 @@ impl Lowerer<'_> {
         None
     }
 
-    fn bind_parameter(&mut self, name: &str, value: Value, passed: impl FnOnce(Var) -> Passed) {
-        // Of several parameters named `_`, the first counts.
-        let var = if self.frame.locals.contains_key(name) {
+    /// Of several parameters named `_`, the first counts.
+    fn parameter_variable(&mut self, name: &str) -> Var {
+        if self.frame.locals.contains_key(name) {
             self.temporary(self.frame.id, Start::Nil)
         } else {
             self.declare(name, 0)
-        };
+        }
+    }
+
+    fn bind_parameter(&mut self, name: &str, value: Value, passed: impl FnOnce(Var) -> Passed) {
+        let var = self.parameter_variable(name);
         self.set(var, value);
         self.frame.passed.push(passed(var));
     }
@@ -386,7 +413,7 @@ impl Lowerer<'_> {
         default: &'n Node,
         passed: impl FnOnce(Var) -> Passed,
     ) -> Deferred<'n> {
-        let var = self.declare(name, 0);
+        let var = self.parameter_variable(name);
         self.frame.passed.push(passed(var));
         Deferred::Default { var, value: self.b.param(), given: self.b.param(), default }
     }

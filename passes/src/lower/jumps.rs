@@ -44,7 +44,7 @@ impl Lowerer<'_> {
         let (id, known) = (target.id, target.returns);
         if id == self.frame.id {
             if self.frame.kind == CodeKind::Body && self.frame.known_self != Some(ModuleId::MAIN) {
-                return self.error(node, "invalid `return` in a class or module body");
+                return self.error(node, "Invalid return in class/module body");
             }
             return self.leave(0, self.frame.exit, &[value]);
         }
@@ -60,13 +60,13 @@ impl Lowerer<'_> {
         match (self.innermost_loop(), self.frame.kind) {
             (Some((depth, [_, _, exit])), _) => self.leave(depth, exit, &[value]),
             (None, CodeKind::Lambda) => self.leave(0, self.frame.exit, &[value]),
-            (None, CodeKind::Block) => {
+            (None, CodeKind::Block) if !self.frame.is_eval => {
                 let parent = self.outer.last().expect("blocks have a parent").1.id;
                 let escape = self.frame.breaks.unwrap_or_else(|| self.new_escape(parent));
                 (self.frame.breaks, self.frame.jumps_out) = (Some(escape), true);
                 self.escape(escape, "break", value)
             }
-            _ => self.error(node, "`break` is outside any loop or block"),
+            _ => self.error(node, "Invalid break, outside any loop or block"),
         }
     }
 
@@ -74,16 +74,16 @@ impl Lowerer<'_> {
         let value = self.jump_value(args);
         match self.innermost_loop() {
             Some((depth, [header, ..])) => self.leave(depth, header, &[]),
-            None if self.frame.is_closure() => self.leave(0, self.frame.exit, &[value]),
-            None => self.error(node, "`next` is outside any loop or block"),
+            None if self.frame.is_closure() && !self.frame.is_eval => self.leave(0, self.frame.exit, &[value]),
+            None => self.error(node, "Invalid next, outside any loop or block"),
         }
     }
 
     pub(super) fn redo(&mut self, node: &Node) -> Value {
         match self.innermost_loop() {
             Some((depth, [_, start, _])) => self.leave(depth, start, &[]),
-            None if self.frame.is_closure() => self.leave(0, self.frame.start, &[]),
-            None => self.error(node, "`redo` is outside any loop or block"),
+            None if self.frame.is_closure() && !self.frame.is_eval => self.leave(0, self.frame.start, &[]),
+            None => self.error(node, "Invalid redo, outside any loop or block"),
         }
     }
 
@@ -93,7 +93,7 @@ impl Lowerer<'_> {
             .find_map(|(depth, entry)| if let Unwind::Retry(start) = entry { Some((depth, *start)) } else { None })
         {
             Some((depth, start)) => self.leave(depth, start, &[]),
-            None => self.error(node, "`retry` is outside any `rescue`"),
+            None => self.error(node, "Invalid retry without rescue"),
         }
     }
 

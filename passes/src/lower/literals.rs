@@ -49,9 +49,7 @@ impl Lowerer<'_> {
             Node::Irange(it) => self.range(it.left.as_deref(), it.right.as_deref(), false),
             Node::Erange(it) => self.range(it.left.as_deref(), it.right.as_deref(), true),
             Node::File(_) => self.b.literal(Literal::utf8(&self.sources[self.unit.file].name)),
-            Node::Line(_) => {
-                self.b.integer(self.sources[self.unit.file].line(self.span(node.expression()).start) as usize)
-            }
+            Node::Line(_) => self.b.integer(self.line_of(node.expression()) as usize),
             Node::Encoding(_) => {
                 let text = self.string(&[]);
                 self.helper(text, "encoding", &[])
@@ -131,7 +129,24 @@ impl Lowerer<'_> {
         Rc::new(Text { bytes, encoding: if is_too_wide { encoding::BINARY } else { self.unit.encoding } })
     }
 
+    /// `\u` makes a literal UTF-8, whatever the source's encoding.
     fn string(&mut self, parts: &[Node]) -> Value {
+        let has_escape = |part: &Node| {
+            let span = self.span(part.expression());
+            let written = &self.sources[span.file].text[span.start as usize..span.end as usize];
+            let is_wide = matches!(part, Node::Str(it) if !it.value.raw.is_ascii() && it.value.as_str_lossy().is_ok());
+            is_wide && written.is_ascii() && written.windows(2).any(|pair| pair == b"\\u")
+        };
+        let source = self.unit.encoding;
+        if source != encoding::UTF_8 && parts.iter().any(has_escape) {
+            self.unit.encoding = encoding::UTF_8;
+        }
+        let string = self.joined(parts);
+        self.unit.encoding = source;
+        string
+    }
+
+    fn joined(&mut self, parts: &[Node]) -> Value {
         let mut pieces = Vec::new();
         flatten(parts, &mut pieces);
         let leading =

@@ -42,9 +42,19 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn find_local(&self, name: &str, offset: usize) -> Option<Var> {
-        self.visible_frames()
-            .find_map(|frame| frame.locals.get(name).filter(|local| local.from <= offset))
-            .map(|local| local.var)
+        // The text of an `eval` sees every named variable around it, even those that are assigned later.
+        let mut is_outside_eval = false;
+        self.visible_frames().find_map(|frame| {
+            let is_visible = |local: &&Local| if is_outside_eval { !local.is_implicit } else { local.from <= offset };
+            let found = frame.locals.get(name).filter(is_visible);
+            is_outside_eval |= frame.is_eval;
+            Some(found?.var)
+        })
+    }
+
+    /// The variable that a `Binding` would know by this name.
+    pub(super) fn written_local(&self, name: &str) -> Option<Var> {
+        self.find_local(name, usize::MAX).filter(|_| self.local_names().contains(name))
     }
 
     pub(super) fn declare(&mut self, name: &str, from: usize) -> Var {
@@ -85,8 +95,8 @@ impl Lowerer<'_> {
         found.unwrap_or_else(|| self.declare(name, offset))
     }
 
-    /// An array of the names that are in scope, innermost first.
-    pub(super) fn local_variables(&mut self) -> Value {
+    /// The names that are in scope, innermost first.
+    pub(super) fn local_names(&self) -> IndexSet<String> {
         let is_written = |name: &str| !name.is_empty() && !name.starts_with(HIDDEN) && !name.starts_with("__anonymous");
         let mut names = IndexSet::new();
         for frame in self.visible_frames() {
@@ -95,7 +105,11 @@ impl Lowerer<'_> {
             locals.sort_by_key(|(_, local)| local.var);
             names.extend(locals.into_iter().map(|(name, _)| name.clone()));
         }
-        let symbols: Vec<Value> = names.iter().map(|name| self.symbol_value(name)).collect();
+        names
+    }
+
+    pub(super) fn local_variables(&mut self) -> Value {
+        let symbols: Vec<Value> = self.local_names().iter().map(|name| self.symbol_value(name)).collect();
         self.b.emit(Op::Tuple, &symbols)
     }
 
@@ -230,15 +244,27 @@ pub fn reads_it(body: &Node) -> bool {
             }
         }
 
+        fn on_numblock(&mut self, node: &nodes::Numblock) {
+            self.visit(&node.call);
+        }
+
         fn on_def(&mut self, _: &nodes::Def) {}
+
+        fn on_defs(&mut self, _: &nodes::Defs) {}
+
+        fn on_class(&mut self, _: &nodes::Class) {}
+
+        fn on_s_class(&mut self, _: &nodes::SClass) {}
+
+        fn on_module(&mut self, _: &nodes::Module) {}
     }
     let mut finder = Finder(false);
     finder.visit(body);
     finder.0
 }
 
-/// Whether a method passes its `...` on from inside a block, where the arguments themselves are out of reach.
-pub fn forwards_in_block(body: &Node) -> bool {
+/// Whether a method passes its `...` on from where the arguments themselves are out of reach, or after a splat.
+pub fn forwards_indirectly(body: &Node) -> bool {
     #[derive(Default)]
     struct Finder {
         depth: u32,
@@ -254,6 +280,14 @@ pub fn forwards_in_block(body: &Node) -> bool {
     impl Visitor for Finder {
         fn on_forwarded_args(&mut self, _: &nodes::ForwardedArgs) {
             self.found |= self.depth > 0;
+        }
+
+        fn on_send(&mut self, node: &nodes::Send) {
+            let has_splat = node.args.iter().any(|arg| matches!(arg, Node::Splat(_)));
+            self.found |= node.method_name == "eval";
+            self.depth += u32::from(has_splat);
+            visitor::visit_send(self, node);
+            self.depth -= u32::from(has_splat);
         }
 
         fn on_z_super(&mut self, _: &nodes::ZSuper) {

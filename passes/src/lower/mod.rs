@@ -7,9 +7,11 @@ mod arguments;
 mod assign;
 mod autoload;
 mod calls;
+mod checks;
 mod classes;
 mod conditions;
 mod defined;
+mod eval;
 mod functions;
 mod globals;
 mod jumps;
@@ -65,6 +67,8 @@ struct Lowerer<'a> {
     autoloads: autoload::Autoloads,
     global_aliases: FxHashMap<String, String>,
     class_variables: globals::ClassVariables,
+    /// The literal text that each variable was last given.
+    texts: FxHashMap<ir::Var, String>,
     /// The prelude's methods that can set their caller's `$~`.
     match_setters: FxHashSet<Name>,
     /// The names that the user's code has given to methods so far.
@@ -134,6 +138,7 @@ impl<'a> Lowerer<'a> {
             autoloads: Default::default(),
             global_aliases: FxHashMap::default(),
             class_variables: Default::default(),
+            texts: FxHashMap::default(),
             match_setters: FxHashSet::default(),
             user_methods: FxHashSet::default(),
             spelled: IndexSet::new(),
@@ -165,7 +170,9 @@ impl<'a> Lowerer<'a> {
     }
 
     fn statements(&mut self, nodes: &[Node]) -> Value {
-        nodes.iter().fold(None, |_, node| Some(self.statement(node))).unwrap_or_else(|| self.b.nil())
+        let Some((last, others)) = nodes.split_last() else { return self.b.nil() };
+        others.iter().filter(|node| !matches!(node, Node::Defined(_))).for_each(|node| _ = self.statement(node));
+        self.statement(last)
     }
 
     /// Lowers a node that runs whenever, and as often as, the one that contains it.
@@ -270,6 +277,10 @@ impl<'a> Lowerer<'a> {
             start: self.unit.offsets.original(loc.begin),
             end: self.unit.offsets.original(loc.end),
         }
+    }
+
+    fn line_of(&self, loc: &Loc) -> u32 {
+        self.sources[self.unit.file].line(self.span(loc).start)
     }
 
     /// Gives what `lower` emits this place in the source.

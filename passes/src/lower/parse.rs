@@ -1,5 +1,7 @@
 //! Parses Ruby 4.0 with a parser for 3.1, by patching the text where the newer syntax is rejected.
 
+use super::checks::Warning;
+use indexmap::IndexSet;
 use lib_ruby_parser::source::{Decoder, DecoderResult, MagicCommentKind};
 use lib_ruby_parser::{Diagnostic, DiagnosticMessage, Loc, Node, Parser, ParserOptions, ParserResult};
 
@@ -11,6 +13,7 @@ pub const ANONYMOUS_KEYWORDS: &str = "__anonymous_keywords";
 pub struct Parsed {
     pub tree: Option<Box<Node>>,
     pub errors: Vec<(String, Loc)>,
+    pub warnings: Vec<Warning>,
     pub offsets: Offsets,
     pub frozen_strings: bool,
     pub encoding: Option<String>,
@@ -37,12 +40,15 @@ impl Offsets {
     }
 }
 
-pub fn parse(source: &[u8], mut offsets: Offsets) -> Parsed {
+/// `locals` are the variables that exist already.
+pub fn parse(source: &[u8], mut offsets: Offsets, locals: &IndexSet<String>) -> Parsed {
     let mut text = source.to_vec();
     loop {
         let decoder = Some(Decoder::new(Box::new(|_, bytes| DecoderResult::Ok(bytes))));
         let options = ParserOptions { decoder, record_tokens: false, ..ParserOptions::default() };
-        let result = Parser::new(text.clone(), options).do_parse();
+        let parser = Parser::new(text.clone(), options);
+        locals.iter().for_each(|name| parser.static_env.declare(name));
+        let result = parser.do_parse();
         let errors: Vec<&Diagnostic> = result.diagnostics.iter().filter(|each| is_error(each)).collect();
         if errors.first().is_some_and(|first| patch(&mut text, &mut offsets, first, &result)) {
             continue;
@@ -56,6 +62,7 @@ pub fn parse(source: &[u8], mut offsets: Offsets) -> Parsed {
             frozen_strings: magic(MagicCommentKind::FrozenStringLiteral).is_some_and(|value| value == "true"),
             encoding: magic(MagicCommentKind::Encoding),
             tree: result.ast,
+            warnings: Vec::new(),
             offsets,
         };
     }
@@ -70,7 +77,7 @@ fn describe(error: &Diagnostic, text: &[u8]) -> String {
     match String::from_utf8_lossy(text.get(error.loc.begin..error.loc.end).unwrap_or_default()).trim() {
         "" if error.loc.end >= text.len() => "unexpected end of input".into(),
         "" => "unexpected end of line".into(),
-        token => format!("unexpected `{token}`"),
+        token => format!("unexpected '{token}'"),
     }
 }
 

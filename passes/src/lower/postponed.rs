@@ -68,7 +68,7 @@ impl Lowerer<'_> {
     fn lower_postponed(&mut self, id: FuncId, method: Postponed) {
         let mut offsets = Offsets::default();
         offsets.skip(0, method.start as isize);
-        let parsed = parse::parse(&method.text, offsets);
+        let parsed = parse::parse(&method.text, offsets, &Default::default());
         self.unit = Unit { file: method.file, is_prelude: true, offsets: parsed.offsets, ..Unit::default() };
         self.syntax_errors(&parsed.errors);
         let (params, body) = match parsed.tree.as_deref().filter(|_| parsed.errors.is_empty()) {

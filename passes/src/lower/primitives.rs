@@ -17,6 +17,8 @@ const QUERIES: &[(&str, Query)] = &[
     ("field_values", Query::FieldValues),
     ("lambda?", Query::IsLambda),
     ("arity", Query::Arity),
+    ("parameters", Query::Parameters),
+    ("origin", Query::Origin),
 ];
 
 impl Lowerer<'_> {
@@ -66,6 +68,10 @@ impl Lowerer<'_> {
                 let thrown = self.expr(thrown);
                 self.b.exit(Exit::Throw(thrown));
                 self.b.nil()
+            }
+            ("captured", [closure, Node::Sym(variable)]) => {
+                let (closure, field) = (self.expr(closure), self.name(&variable.name.to_string_lossy()));
+                self.b.emit(Op::Get(field), &[closure])
             }
             ("match_cell", []) => self.hidden(Hidden::MatchCell),
             _ => self.machine_primitive(node, name, args),

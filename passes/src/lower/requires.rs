@@ -2,9 +2,10 @@
 
 use super::Lowerer;
 use super::arguments::Arguments;
+use super::checks::{Warning, WarningKind, check};
 use super::functions::Scope;
 use super::outline::{Method, outline};
-use super::parse::{self, Offsets};
+use super::parse::{self, Offsets, Parsed};
 use super::statics::normalised;
 use crate::{Files, Request};
 use abi::object::encoding;
@@ -116,39 +117,67 @@ impl Lowerer<'_> {
     fn file_function(&mut self, mut unit: Unit, label: &str, scope: Scope) -> FuncId {
         let text = &self.sources[unit.file].text;
         let whole = Loc { begin: 0, end: text.len() };
-        let parsed = if unit.is_prelude && unit.path.is_some() {
+        let mut parsed = if unit.is_prelude && unit.path.is_some() {
             let outline = outline(text);
             unit.methods = outline.runs;
-            parse::parse(&outline.text, outline.offsets)
+            parse::parse(&outline.text, outline.offsets, &Default::default())
         } else {
-            parse::parse(text, Offsets::default())
+            parse::parse(text, Offsets::default(), &Default::default())
         };
-        self.loader.mentions_protected |= !unit.is_prelude && text.windows(9).any(|word| word == b"protected");
-        let encoding = match parsed.encoding.as_deref() {
-            None | Some("utf-8") => Some(encoding::UTF_8),
-            Some("us-ascii" | "ascii") => Some(encoding::US_ASCII),
-            Some("binary" | "ascii-8bit") => Some(encoding::BINARY),
-            Some(_) => None,
-        };
-        let frozen_strings = parsed.frozen_strings && !unit.is_prelude;
-        let unit = Unit { offsets: parsed.offsets, frozen_strings, encoding: encoding.unwrap_or_default(), ..unit };
-        let outer = std::mem::replace(&mut self.unit, unit);
+        let outer = self.enter_unit(unit, &mut parsed);
         self.syntax_errors(&parsed.errors);
         let tree = parsed.tree.as_deref().filter(|_| parsed.errors.is_empty());
         let body = self.function(CodeKind::Body, label.into(), scope, Some(&whole), |this| {
             this.frame.known_self = Some(this.frame.scope.nesting.first().copied().unwrap_or(ModuleId::MAIN));
-            if encoding.is_none() {
-                this.refuse("this source encoding", Some("save the file as UTF-8"));
-            }
             this.declare_assigned(&[tree]);
             if label == MAIN_LABEL {
                 this.define_data(tree);
             }
-            this.begin_blocks(tree);
-            this.body(tree)
+            this.file_body(tree, &parsed)
         });
         self.unit = outer;
         body.func
+    }
+
+    /// Checks the parsed text and makes it the current unit. Gives the one that it replaces.
+    pub(super) fn enter_unit(&mut self, mut unit: Unit, parsed: &mut Parsed) -> Unit {
+        if !unit.is_prelude {
+            self.loader.mentions_protected |= self.sources[unit.file].text.windows(9).any(|word| word == b"protected");
+            let findings = parsed.tree.as_deref().filter(|_| parsed.errors.is_empty()).map(check).unwrap_or_default();
+            parsed.errors.extend(findings.errors);
+            parsed.warnings = findings.warnings;
+            unit.frozen_strings = parsed.frozen_strings;
+        }
+        unit.encoding = parsed.encoding.as_deref().and_then(source_encoding).unwrap_or(unit.encoding);
+        unit.offsets = std::mem::take(&mut parsed.offsets);
+        std::mem::replace(&mut self.unit, unit)
+    }
+
+    pub(super) fn file_body(&mut self, tree: Option<&Node>, parsed: &Parsed) -> Value {
+        if parsed.encoding.as_deref().is_some_and(|name| source_encoding(name).is_none()) {
+            self.refuse("this source encoding", Some("save the file as UTF-8"));
+        }
+        parsed.warnings.iter().for_each(|warning| self.warn(warning));
+        self.begin_blocks(tree);
+        self.body(tree)
+    }
+
+    fn warn(&mut self, warning: &Warning) {
+        let line = self.line_of(&warning.loc);
+        let (text, is_verbose) = match &warning.kind {
+            WarningKind::DuplicateKey(key, later) => {
+                (format!("key {key} is duplicated and overwritten on line {}", self.line_of(later)), false)
+            }
+            WarningKind::DuplicateWhen(first) => {
+                let first = self.line_of(first);
+                (format!("'when' clause on line {line} duplicates 'when' clause on line {first} and is ignored"), true)
+            }
+            WarningKind::Always(text) => ((*text).into(), false),
+            WarningKind::Verbose(text) => ((*text).into(), true),
+        };
+        let text = format!("{}:{line}: warning: {text}\n", self.sources[self.unit.file].name);
+        let text = self.b.literal(Literal::utf8(&text));
+        self.kernel_helper(if is_verbose { "__verbose_syntax_warning" } else { "__syntax_warning" }, &[text]);
     }
 
     /// Runs the file's `BEGIN` blocks, which come before all else in it.
@@ -342,6 +371,15 @@ impl Lowerer<'_> {
         };
         self.loader.load_path.splice(at..at, folders);
         Some(self.b.nil())
+    }
+}
+
+fn source_encoding(name: &str) -> Option<u8> {
+    match name {
+        "utf-8" => Some(encoding::UTF_8),
+        "us-ascii" | "ascii" => Some(encoding::US_ASCII),
+        "binary" | "ascii-8bit" => Some(encoding::BINARY),
+        _ => None,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use super::conditions::unwrapped;
-use lib_ruby_parser::Node;
+use lib_ruby_parser::{Node, nodes};
 use std::path::{Component, Path, PathBuf};
 
 const CONSTANTS: &[(&str, &str)] = &[("RUBY_VERSION", "4.0.6"), ("RUBY_ENGINE", "ruby")];
@@ -46,7 +46,9 @@ impl Lowerer<'_> {
     pub(super) fn static_text(&self, node: &Node) -> Option<String> {
         match unwrapped(node) {
             Node::Str(text) => text.value.to_string().ok(),
-            Node::Dstr(text) => text.parts.iter().map(|part| self.static_text(part)).collect(),
+            Node::Dstr(nodes::Dstr { parts, .. }) | Node::Heredoc(nodes::Heredoc { parts, .. }) => {
+                parts.iter().map(|part| self.static_text(part)).collect()
+            }
             Node::File(_) => Some(self.sources[self.unit.file].name.clone()),
             Node::Gvar(global) if matches!(global.name.as_str(), "$0" | "$PROGRAM_NAME") => {
                 Some(self.loader.request.name.clone())

@@ -1,0 +1,173 @@
+//! `eval` of text that is known when the program is compiled, and the uses of `binding` that need no object.
+//!
+//! The text becomes a block that is called at once: it sees the variables around it, and its own stay inside.
+
+use super::Lowerer;
+use super::arguments::Arguments;
+use super::conditions::unwrapped;
+use super::parse::{self, Offsets};
+use super::requires::Unit;
+use ir::function::Text;
+use ir::program::CodeKind;
+use ir::source::{Diagnostic, SourceFile};
+use ir::{Literal, ModuleId, Value, Var};
+use lib_ruby_parser::{Node, nodes};
+use std::path::PathBuf;
+
+/// The text is given its first line's number by padding it with empty lines.
+const LAST_FIRST_LINE: i64 = 1_000_000;
+
+/// Text to evaluate, and the place that it claims to come from.
+struct Snippet {
+    text: String,
+    file: String,
+    /// Whether the caller named the file.
+    is_named: bool,
+    first_line: usize,
+}
+
+impl Lowerer<'_> {
+    pub(super) fn eval(&mut self, call: &Node, args: &[Node]) -> Option<Value> {
+        let (code, rest) = args.split_first()?;
+        let (binding, place) = rest.split_at(rest.len().min(1));
+        if !binding.iter().all(|it| matches!(it, Node::Nil(_)) || self.is_binding(it)) {
+            return None;
+        }
+        let snippet = self.snippet(call, code, place)?;
+        self.insist_on_text(code, &snippet);
+        let mut args = Arguments::of(&[self.module_value(ModuleId::INTERNAL)]);
+        args.block = Some(self.compile_snippet(snippet, |_| {}).into());
+        let main = self.module_value(ModuleId::MAIN);
+        Some(self.invoke(main, "eval", true, args))
+    }
+
+    /// `binding.local_variable_get(:name)` and its kin.
+    pub(super) fn ask_binding(&mut self, send: &nodes::Send) -> Option<Value> {
+        send.recv.as_deref().filter(|receiver| self.is_binding(receiver))?;
+        let variable = |this: &mut Self, name: &Node| {
+            let name = this.literal_names([name])?[0];
+            Some(this.written_local(&this.program.names[name]))
+        };
+        Some(match (send.method_name.as_str(), &send.args[..]) {
+            ("receiver", []) => self.self_value(),
+            ("local_variables", []) => self.local_variables(),
+            ("local_variable_defined?", [name]) => {
+                let is_defined = variable(self, name)?.is_some();
+                self.b.literal(Literal::bool(is_defined))
+            }
+            ("local_variable_get", [name]) => {
+                let var = variable(self, name)??;
+                self.get(var)
+            }
+            ("local_variable_set", [name, value]) => {
+                let (var, value) = (variable(self, name)??, self.expr(value));
+                self.set(var, value);
+                value
+            }
+            _ => return None,
+        })
+    }
+
+    fn is_binding(&self, node: &Node) -> bool {
+        matches!(node, Node::Send(send) if send.method_name == "binding"
+            && send.recv.is_none()
+            && send.args.is_empty()
+            && self.undeclared_local(send).is_none()
+            && !self.user_defines("binding"))
+    }
+
+    /// Remembers the text that a variable is given, in case the variable is then evaluated.
+    pub(super) fn note_text(&mut self, var: Var, value: &Node) {
+        if !self.unit.is_prelude && matches!(value, Node::Str(_) | Node::Heredoc(_)) {
+            self.static_text(value).into_iter().for_each(|text| _ = self.texts.insert(var, text));
+        }
+    }
+
+    fn snippet(&mut self, call: &Node, code: &Node, place: &[Node]) -> Option<Snippet> {
+        let var = self.variable_of(code);
+        let text = self.static_text(code).or_else(|| self.texts.get(&var?).cloned())?;
+        let (file, first_line) = match place {
+            [] => (None, 1),
+            [file] => (Some(self.static_text(file)?), 1),
+            [file, line] => (Some(self.static_text(file)?), self.static_integer(line)?),
+            _ => return None,
+        };
+        let caller = || format!("(eval at {}:{})", self.sources[self.unit.file].name, self.line_of(call.expression()));
+        let first_line = (1..=LAST_FIRST_LINE).contains(&first_line).then_some(first_line as usize)?;
+        Some(Snippet { text, is_named: file.is_some(), file: file.unwrap_or_else(caller), first_line })
+    }
+
+    /// A variable is only expected to hold the text, so that is checked as the program runs.
+    fn insist_on_text(&mut self, code: &Node, snippet: &Snippet) {
+        if self.static_text(code).is_none() {
+            let expected = Text { bytes: snippet.text.clone().into(), encoding: self.unit.encoding };
+            let args = [self.expr(code), self.b.literal(Literal::FrozenString(expected.into()))];
+            self.kernel_helper("__check_evaluated", &args);
+        }
+    }
+
+    /// A block that runs the text, or raises its `SyntaxError`. `enter` sets up the block's frame.
+    fn compile_snippet(&mut self, snippet: Snippet, enter: impl FnOnce(&mut Self)) -> super::functions::Closure {
+        let mut offsets = Offsets::default();
+        offsets.skip(0, snippet.first_line as isize - 1);
+        let mut parsed = parse::parse(snippet.text.as_bytes(), offsets, &self.local_names());
+        let padded = "\n".repeat(snippet.first_line - 1) + &snippet.text;
+        let file = self.sources.push(SourceFile::new(snippet.file.clone(), padded.into(), false));
+        let path = snippet.is_named.then(|| PathBuf::from(&snippet.file));
+        let unit = Unit { file, path, encoding: self.unit.encoding, ..Unit::default() };
+        let (outer, known_errors) = (self.enter_unit(unit, &mut parsed), self.errors.len());
+        self.syntax_errors(&parsed.errors);
+        let tree = parsed.tree.as_deref().filter(|_| parsed.errors.is_empty());
+        let (label, scope, known_self) = (self.frame.label.clone(), self.frame.scope.clone(), self.frame.known_self);
+        let whole = lib_ruby_parser::Loc { begin: 0, end: snippet.text.len() };
+        let mut closure = self.indirectly(|this| {
+            this.function(CodeKind::Block, label, scope.clone(), Some(&whole), |this| {
+                (this.frame.is_eval, this.frame.known_self) = (true, known_self);
+                enter(this);
+                this.declare_assigned(&[tree]);
+                this.check_regexps(tree);
+                this.file_body(tree, &parsed)
+            })
+        });
+        self.unit = outer;
+        if let Some(error) = self.errors.split_off(known_errors).first() {
+            let args = [Literal::utf8(&self.syntax_message(error)), Literal::utf8(&snippet.file)];
+            closure = self.function(CodeKind::Block, String::new(), scope, None, |this| {
+                let args = args.map(|literal| this.b.literal(literal));
+                this.kernel_helper("__syntax_error", &args)
+            });
+        }
+        closure
+    }
+
+    fn syntax_message(&self, error: &Diagnostic) -> String {
+        let place = error.span.map(|span| (&self.sources[span.file], span.start));
+        let place = place.map(|(file, start)| format!("{}:{}: ", file.name, file.line(start))).unwrap_or_default();
+        format!("{place}{}\n", error.message)
+    }
+
+    /// A Regexp literal is compiled when it is reached, but a bad one must stop the text before any of it runs.
+    fn check_regexps(&mut self, tree: Option<&Node>) {
+        for regexp in tree.map(super::checks::fixed_regexps).unwrap_or_default() {
+            let (value, (landing, thrown)) = self.protected(|this| this.expr(&regexp));
+            let checked = self.outcome(value);
+            self.b.enter(landing);
+            let error = self.only_exceptions(thrown, |_| {});
+            let args = [error, self.b.literal(Literal::utf8(&self.sources[self.unit.file].name))];
+            self.kernel_helper("__bad_regexp_literal", &args);
+            self.b.exit(ir::Exit::Unreachable);
+            self.resume(checked);
+        }
+    }
+
+    fn static_integer(&self, node: &Node) -> Option<i64> {
+        match unwrapped(node) {
+            Node::Int(it) if !it.value.starts_with('0') => it.value.parse().ok(),
+            Node::Line(it) => Some(self.line_of(&it.expression_l).into()),
+            Node::Send(send) if let (Some(left), "+", [right]) = (&send.recv, &*send.method_name, &send.args[..]) => {
+                self.static_integer(left)?.checked_add(self.static_integer(right)?)
+            }
+            _ => None,
+        }
+    }
+}
