@@ -47,18 +47,21 @@ class Proc
   end
   alias inspect to_s
 
+  # The procs made here reach this one through a variable, because `instance_exec` can change their `self`.
   def >>(other)
     other.__check_callable
-    return -> { other.__send__(:call, call(Primitive.forwarded)) } if lambda?
+    this = self
+    return -> { other.__send__(:call, this.call(Primitive.forwarded)) } if lambda?
 
-    proc { other.__send__(:call, call(Primitive.forwarded)) }
+    proc { other.__send__(:call, this.call(Primitive.forwarded)) }
   end
 
   def <<(other)
     other.__check_callable
-    return proc { call(other.call(Primitive.forwarded)) } if Proc === other && !other.lambda?
+    this = self
+    return proc { this.call(other.call(Primitive.forwarded)) } if Proc === other && !other.lambda?
 
-    -> { call(other.__send__(:call, Primitive.forwarded)) }
+    -> { this.call(other.__send__(:call, Primitive.forwarded)) }
   end
 
   def curry(count = nil)
@@ -80,11 +83,11 @@ class Proc
   end
 
   def __curried(count, given)
-    return call(*given) if given.length >= count && (lambda? || !given.empty?)
-    return ->(*more) { __curried(count, given + more) } if lambda?
-
-    proc { |*more| count == 0 ? call(*more) : __curried(count, given + more) }
+    this = self
+    lambda? ? ->(*more) { this.__collect(count, given + more) } : proc { |*more| this.__collect(count, given + more) }
   end
+
+  def __collect(count, given) = given.length < count ? __curried(count, given) : call(*given)
 
   # The Symbol or Method that this was made from, which its code keeps in a variable named `__subject`.
   def __subject = Primitive.captured(self, :__subject)

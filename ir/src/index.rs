@@ -264,6 +264,7 @@ impl Index {
         let Some(nesting) = nesting else {
             let mut owners = self.ancestors(scope);
             owners.retain(|owner| owner.module != ModuleId::OBJECT || scope == ModuleId::OBJECT);
+            owners.extend((from_prelude && scope == ModuleId::OBJECT).then(|| unguarded(&ModuleId::INTERNAL)));
             return owners;
         };
         let innermost = nesting.first().copied().unwrap_or(ModuleId::OBJECT);

@@ -9,6 +9,8 @@ use lib_ruby_parser::{Loc, Node, nodes};
 pub struct Findings {
     pub errors: Vec<(String, Loc)>,
     pub warnings: Vec<Warning>,
+    /// How many alternative patterns the visit is inside.
+    alternatives: u32,
 }
 
 pub struct Warning {
@@ -146,6 +148,18 @@ impl Visitor for Findings {
             self.error(message, node.expression_l);
         }
         visitor::visit_numblock(self, node);
+    }
+
+    fn on_match_alt(&mut self, node: &nodes::MatchAlt) {
+        self.alternatives += 1;
+        visitor::visit_match_alt(self, node);
+        self.alternatives -= 1;
+    }
+
+    fn on_match_var(&mut self, node: &nodes::MatchVar) {
+        if self.alternatives > 0 && !node.name.starts_with('_') {
+            self.error("variable capture in alternative pattern", node.expression_l);
+        }
     }
 
     fn on_hash(&mut self, node: &nodes::Hash) {

@@ -210,6 +210,8 @@ impl Lowerer<'_> {
         let (keyword, kind) =
             if superclass.is_some() { ("class", ModuleKind::Class) } else { ("module", ModuleKind::Module) };
         let name = self.name(&constant.name);
+        // `Internal` is a constant of itself, which hides it from the user.
+        let owner = if self.unit.is_prelude && constant.name == "Internal" { ModuleId::INTERNAL } else { owner };
         let index = &self.program.index;
         let (module, existing) = match index[owner].constants.get(&name).copied() {
             Some(found @ Constant { module: Some(module), .. }) if index[module].kind == kind => {

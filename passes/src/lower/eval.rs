@@ -46,7 +46,9 @@ impl Lowerer<'_> {
         send.recv.as_deref().filter(|receiver| self.is_binding(receiver))?;
         let variable = |this: &mut Self, name: &Node| {
             let name = this.literal_names([name])?[0];
-            Some(this.written_local(&this.program.names[name]))
+            let name = &this.program.names[name];
+            let is_numbered = matches!(name.as_bytes(), [b'_', b'1'..=b'9']);
+            (!is_numbered).then(|| this.written_local(name))
         };
         Some(match (send.method_name.as_str(), &send.args[..]) {
             ("receiver", []) => self.self_value(),

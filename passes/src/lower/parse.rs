@@ -73,7 +73,11 @@ fn is_error(diagnostic: &Diagnostic) -> bool {
 }
 
 fn describe(error: &Diagnostic, text: &[u8]) -> String {
-    let DiagnosticMessage::UnexpectedToken { .. } = error.message else { return error.render_message() };
+    match error.message {
+        DiagnosticMessage::UnexpectedToken { .. } => {}
+        DiagnosticMessage::NumparamUsed { .. } => return "numbered parameter is already used in another block".into(),
+        _ => return error.render_message(),
+    }
     match String::from_utf8_lossy(text.get(error.loc.begin..error.loc.end).unwrap_or_default()).trim() {
         "" if error.loc.end >= text.len() => "unexpected end of input".into(),
         "" => "unexpected end of line".into(),
