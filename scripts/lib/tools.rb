@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require "etc"
+require "fileutils"
 require "open3"
 require "optparse"
 require "tmpdir"
@@ -54,6 +55,9 @@ module Tools
   ensure
     Process.kill("KILL", -pid) if waiter.alive?
   end
+
+  # Yields the folder that the user asked to keep, or else a temporary one.
+  def with_folder(kept, &) = kept ? yield(FileUtils.mkdir_p(kept).first) : Dir.mktmpdir(&)
 
   def read(path) = File.read(path, encoding: Encoding::UTF_8).scrub(&:inspect)
 
