@@ -63,9 +63,10 @@ class Complex < Numeric
       real = __operand(first)
       imaginary = __operand(second)
       raise TypeError, "not a real" unless Numeric === real && Numeric === imaginary
-      return __new(real, imaginary) if __real?(real) && __real?(imaginary)
+      return real if Complex === real && __exact_zero?(imaginary)
+      return __new(real.real, imaginary.real) if __on_real_axis?(real) && __on_real_axis?(imaginary)
 
-      Complex === real && __exact_zero?(imaginary) ? real : real + (imaginary * I)
+      real + (imaginary * I)
     end
 
     def __operand(value)
@@ -73,6 +74,7 @@ class Complex < Numeric
       Complex === number && number.__exactly_real? ? number.real : number
     end
 
+    def __on_real_axis?(value) = Complex === value ? value.imaginary == 0 : __real?(value)
     def __exact_zero?(value) = !(Float === value) && value == 0
   end
 
@@ -160,9 +162,8 @@ class Complex < Numeric
     return __integer_power(other) if Integer === other
     return __coerce_binary(:**, other) unless Complex === other || Complex.__real?(other)
     return self**other.numerator if Rational === other && other.denominator == 1
-    return self**other.real if Complex === other && other.__exactly_real?
     return __integer_power(0) if Complex === other && other == 0
-    return Complex.__new(0, 0) if self == 0
+    return self**other.real if Complex === other && other.__exactly_real?
     return __polar_power(other) unless Complex === other
 
     logarithm = Math.log(abs)
@@ -170,7 +171,7 @@ class Complex < Numeric
                     (arg * other.real) + (other.imaginary * logarithm))
   end
 
-  def __polar_power(exponent) = Complex.__polar(Primitive.math_pow(abs, exponent.__to_float), arg * exponent)
+  def __polar_power(exponent) = Complex.__polar((abs**exponent).real, arg * exponent)
 
   def __integer_power(exponent)
     Primitive.static(:exponent)
@@ -232,7 +233,11 @@ class Complex < Numeric
   def conjugate = Complex.__new(@real, @imaginary.__send__(:-@))
   alias conj conjugate
 
-  def abs = Math.hypot(@real, @imaginary)
+  def abs
+    return __length_along(@imaginary, @real) if @real == 0
+
+    @imaginary == 0 ? __length_along(@real, @imaginary) : Math.hypot(@real, @imaginary)
+  end
   alias magnitude abs
   def abs2 = (@real * @real) + (@imaginary * @imaginary)
   def arg = Math.atan2(@imaginary, @real)
@@ -241,6 +246,8 @@ class Complex < Numeric
   def polar = [abs, arg]
   def rectangular = [@real, @imaginary]
   alias rect rectangular
+
+  def __length_along(part, zero) = Float === zero ? part.__send__(:abs).__to_float : part.__send__(:abs)
 
   def real? = false
   def finite? = @real.__send__(:finite?) && @imaginary.__send__(:finite?) ? true : false
@@ -342,6 +349,8 @@ module Kernel
     if exception.__to_exception_flag
       single ? Complex.__convert(real) : Complex.__combine(real, imaginary)
     else
+      raise TypeError, "not a real" if !single && Numeric === imaginary && !(Numeric === real || String === real || real.nil?)
+
       __or_nil { single ? Complex.__convert(real) : Complex.__combine(real, imaginary) }
     end
   end

@@ -99,11 +99,13 @@ class BasicObject
     nil
   end
 
-  # The value of an `exception:` keyword.
-  def __to_exception_flag
+  def __to_exception_flag = __to_flag("exception")
+
+  # The value of a keyword that must be true or false.
+  def __to_flag(keyword)
     return self if ::TrueClass === self || ::FalseClass === self
 
-    ::Kernel.raise ::ArgumentError, "expected true or false as exception: #{__inspect}"
+    ::Kernel.raise ::ArgumentError, "expected true or false as #{keyword}: #{__inspect}"
   end
 
   def __cannot_convert(target)

@@ -47,10 +47,15 @@ class Integer
 
   def div(other)
     if Integer === other then self / other
-    elsif Float === other then other == 0.0 ? __zero_division : (self / other).floor
+    elsif Float === other then other == 0.0 ? __zero_division : __whole_quotient(other)
     else __coerce_binary(:div, other)
     end
   end
+
+  # CRuby truncates for a bignum.
+  def __whole_quotient(float) = Primitive.fixnum?(self) ? (self / float).floor : (self / float).to_i
+
+  def remainder(other) = Integer === other || Primitive.fixnum?(self) ? super : __coerce_binary(:remainder, other)
 
   def divmod(other)
     if Integer === other then [self / other, Primitive.int_mod(self, other)]

@@ -32,13 +32,30 @@ module Math
   end
 
   def self.__log_in_base(value, base)
-    numerator = __logarithm(value, "log") { |number| Primitive.math_log(number) }
-    numerator / __logarithm(base, "log") { |number| Primitive.math_log(number) }
+    excess = __excess_bits(value)
+    number = __log_argument(value, excess, "log")
+    divisor = __logarithm(base, "log") { |argument| Primitive.math_log2(argument) }
+    return number == 0.0 ? Float::NAN : -0.0 if divisor == -Float::INFINITY
+    return -Float::INFINITY if number == 0.0
+    return Float::NAN if divisor == 0.0
+
+    logarithm = Primitive.math_log2(number) / divisor
+    excess == 0 ? logarithm : logarithm + (excess / divisor)
+  end
+
+  def self.__complex_sqrt(value)
+    real = value.real.__to_float
+    length = value.abs.__to_float
+    imaginary = Primitive.float_sqrt((length - real) / 2.0)
+    imaginary = -imaginary if value.imaginary.__to_float.__negative_sign?
+    Complex.__new(Primitive.float_sqrt((length + real) / 2.0), imaginary)
   end
 
   module_function
 
   def sqrt(value)
+    return Math.__complex_sqrt(value) if Complex === value
+
     number = value.__to_float
     return Primitive.float_sqrt(number) if number > 0.0
 

@@ -3,7 +3,7 @@
 class Random
   module Formatter
     def random_number(limit = 0)
-      return Random.__float(self) if limit.nil? || (Numeric === limit && limit <= 0)
+      return Random.__float(self) if limit.nil? || (Complex.__real?(limit) && limit <= 0)
 
       Random.__invalid(limit) unless Numeric === limit || Range === limit
       Random.__draw(Random.__state_of(self), limit) || Random.__float(self)

@@ -46,12 +46,27 @@ class Rational < Numeric
   end
 
   # The fraction with the least denominator from `low` up to but not including `high`, by continued fractions.
+  # Bounds that are Floats are worked on as Floats, as in CRuby.
   def self.__simplest(low, high)
-    whole = low.ceil
-    return whole.to_r if whole < high
+    numerator = lesser_denominator = 1
+    denominator = lesser_numerator = 0
+    until (whole = low.ceil) < high
+      whole -= 1
+      numerator, lesser_numerator = (whole * numerator) + lesser_numerator, numerator
+      denominator, lesser_denominator = (whole * denominator) + lesser_denominator, denominator
+      low, high = 1.quo(high - whole), 1.quo(low - whole)
+    end
+    __reduce((whole * numerator) + lesser_numerator, (whole * denominator) + lesser_denominator)
+  end
 
-    whole -= 1
-    __simplest((high - whole).__reciprocal, (low - whole).__reciprocal).__reciprocal + whole
+  def self.__within(number, tolerance)
+    margin = tolerance.__send__(:abs)
+    centre = number.abs
+    low = centre - margin
+    high = centre + margin
+    return number.to_r if low == high
+
+    number < 0 ? -__simplest(low, high) : __simplest(low, high)
   end
 
   attr_reader :numerator, :denominator
@@ -100,7 +115,8 @@ class Rational < Numeric
     if Integer === other then __power(other)
     elsif Float === other then to_f**other
     elsif Rational === other then other.denominator == 1 ? __power(other.numerator) : __fractional_power(other)
-    elsif Complex === other && other == 0 && other.__exact? then 1.to_r
+    elsif Complex === other && (self == 1 || (other == 0 && other.__exact?)) then 1.to_r
+    elsif Complex === other && zero? then other.__comparison_failed(0)
     else __coerce_binary(:**, other)
     end
   end
@@ -166,14 +182,7 @@ class Rational < Numeric
     end
   end
 
-  def rationalize(tolerance = (exact = true; nil))
-    return self if exact
-    return -(-self).rationalize(tolerance) if negative?
-
-    margin = Rational.__convert(tolerance.__send__(:abs))
-    margin.zero? ? self : Rational.__simplest(self - margin, self + margin)
-  end
-
+  def rationalize(tolerance = (exact = true; nil)) = exact ? self : Rational.__within(self, tolerance)
   def to_i = truncate
   def to_f = @numerator.fdiv(@denominator)
   def to_r = self
@@ -218,7 +227,7 @@ class Float
   def denominator = finite? ? to_r.denominator : 1
 
   def rationalize(tolerance = (exact = true; nil))
-    return to_r.rationalize(tolerance) unless exact
+    return Rational.__within(self, tolerance) unless exact
     return -(-self).rationalize if negative?
     return to_r if zero? || __last_place >= 0
 

@@ -91,7 +91,7 @@ module Internal
     def self.interval(duration)
       return divided(duration) unless Integer === duration || Float === duration
       raise ArgumentError, "time interval must not be negative" if duration < 0
-      raise RangeError, "#{Kernel.format("%f", duration)} out of Time range" if Float === duration && duration.infinite?
+      raise RangeError, "#{Kernel.format("%f", duration)} out of Time range" if Float === duration && !duration.finite?
 
       (duration * 1_000_000_000).ceil
     end

@@ -11,7 +11,10 @@ module Internal
     # What errors call the command: the whole line if it goes to the shell.
     attr_reader :name
 
-    def initialize(first, *rest, chdir: nil, unsetenv_others: false, pgroup: nil, **redirections)
+    def initialize(first, *rest, chdir: nil, unsetenv_others: nil, close_others: nil, pgroup: nil, **redirections)
+      unsetenv_others&.__to_flag("unsetenv_others")
+      # Only the standard descriptors are passed on in any case.
+      close_others&.__to_flag("close_others")
       @changes = String.new
       @directory = chdir.nil? ? "" : System.path(chdir)
       @descriptors = [0, 1, 2]
@@ -26,7 +29,7 @@ module Internal
         @words = words(first, *rest)
       end
       @name ||= @words.first || ""
-      redirections.each { |streams, target| redirect(streams, target) unless streams == :close_others }
+      redirections.each { |streams, target| redirect(streams, target) }
     end
 
     def connect(descriptor, io)

@@ -73,8 +73,7 @@ class Dir
     end
 
     def glob(patterns, bits = 0, flags: bits, base: nil, sort: true)
-      raise ArgumentError, "expected true or false as sort: #{sort.__inspect}" unless sort == true || sort == false
-
+      sort.__to_flag("sort")
       base = base.nil? ? "" : Internal::System.path(base)
       found = []
       (patterns.__try_ary || [patterns]).__each do |pattern|

@@ -41,7 +41,13 @@ class IO
 
     def __pipe
       both = Internal::System.check(Primitive.stream_pipe)
-      [__new(both >> 31, RDONLY, nil), __new(both & 0x7fff_ffff, WRONLY, nil)]
+      [__initialized(both >> 31, RDONLY), __initialized(both & 0x7fff_ffff, WRONLY)]
+    end
+
+    def __initialized(descriptor, flags)
+      io = Primitive.allocate(self)
+      io.initialize(descriptor, flags)
+      io
     end
 
     def __open_descriptor(path, flags, permissions)
@@ -235,7 +241,8 @@ class IO
     Encoding::UTF_8
   end
 
-  def set_encoding(external, internal = nil, **)
+  def set_encoding(external, internal = nil, **options)
+    Internal::OpenMode.check_conversions(**options)
     raise TypeError, "no implicit conversion of nil into String" if external.nil? && internal
 
     @encoding = external.nil? ? nil : Internal::OpenMode.encoding_code(external, internal)
@@ -261,6 +268,7 @@ class IO
   def __setup(descriptor, flags, path)
     @descriptor = descriptor
     @autoclose = true
+    @looked_ahead = false
     @path = path
     @lineno = 0
     @encoding = nil
@@ -339,6 +347,7 @@ class IO
              when :HOLE then SEEK_HOLE
              else origin.__to_c_int
              end
+    @looked_ahead = false
     __check(Primitive.stream_seek(fileno, offset.__to_index, origin), function)
   end
 

@@ -92,15 +92,16 @@ class IO
     raise ArgumentError, "negative length" if length < 0
     return buffer ? buffer.__to_str : String.__buffer(0, Internal::BINARY) if length == 0
 
-    __unusable("sysread for buffered IO") if Primitive.stream_buffered(__reader) > 0
+    __unusable("sysread for buffered IO") if __holds_input?(__reader)
     readpartial(length, buffer)
   end
 
   def read_nonblock(length, buffer = nil, exception: true)
     length = __length(length)
+    raising = exception.__to_exception_flag
     __stop_blocking(__reader)
     bytes = __read_once(length, buffer, false)
-    return bytes if String === bytes || !exception.__to_exception_flag
+    return bytes if String === bytes || !raising
 
     bytes ? __would_block(EAGAINWaitReadable, "read") : __end_of_file
   end
@@ -119,18 +120,18 @@ class IO
 
   def syswrite(object)
     string = object.__to_string
-    count = __write(string)
-    flush
-    count
+    __check_untranscoded(string) if @encoding
+    __check_written(Primitive.stream_write_once(__writer, string), "rb_io_syswrite")
   end
 
   def write_nonblock(object, exception: true)
     string = object.__to_string
+    raising = exception.__to_exception_flag
     __stop_blocking(__writer)
     outcome = Primitive.stream_write_once(__writer, string)
     return __check_written(outcome, "io_write_nonblock") unless outcome == -11
 
-    exception.__to_exception_flag ? __would_block(EAGAINWaitWritable, "write") : :wait_writable
+    raising ? __would_block(EAGAINWaitWritable, "write") : :wait_writable
   end
 
   def pwrite(object, offset)
@@ -139,7 +140,7 @@ class IO
   end
 
   def sysseek(offset, origin = SEEK_SET)
-    __unusable("sysseek for buffered IO") if Primitive.stream_buffered(fileno) > 0
+    __unusable("sysseek for buffered IO") if __holds_input?(fileno)
     __seek(offset, origin, "rb_io_sysseek")
   end
 
@@ -195,6 +196,9 @@ class IO
     else raise ArgumentError, "unsupported mode: #{mode}"
     end
   end
+
+  # CRuby reads ahead only for lines and characters, so only those count.
+  def __holds_input?(descriptor) = @looked_ahead && Primitive.stream_buffered(descriptor) > 0
 
   # Nil at the end.
   def __read_once(length, buffer, waits)

@@ -106,7 +106,10 @@ class IO
     descriptor
   end
 
-  def __available = __check_read(Internal::Signals.uninterrupted { Primitive.stream_fill(__reader) }, "io_fillbuf")
+  def __available
+    @looked_ahead = true
+    __check_read(Internal::Signals.uninterrupted { Primitive.stream_fill(__reader) }, "io_fillbuf")
+  end
 
   def __read(limit, encoding)
     bytes = String.__buffer(0, encoding)
@@ -146,6 +149,7 @@ class IO
   end
 
   def __next_line(separator, limit, chomp)
+    @looked_ahead = true
     paragraph = separator&.empty?
     separator = "\n\n" if paragraph
     __skip_newlines if paragraph
@@ -190,7 +194,7 @@ class IO
     return true if start == "\uFEFF"
 
     Primitive.stream_unread(@descriptor, start)
-    is_wide = start.__find("\xFF\xFE", 0) == 0 || start.__find("\xFE\xFF", 0) == 0 || start == "\0\0\xFE"
+    is_wide = start.b.start_with?("\xFF\xFE".b, "\xFE\xFF".b, "\0\0\xFE".b)
     is_wide ? Primitive.refuse("a file that starts with the byte order mark of UTF-16 or UTF-32") : false
   end
 

@@ -6,7 +6,10 @@ class IO
     end
 
     def binread(path, length = nil, offset = nil)
-      __with_file(path, RDONLY) { |file| __read_from(file.binmode, length, offset) }
+      __with_file(path, RDONLY) do |file|
+        file.seek(offset) unless offset.nil?
+        file.binmode.read(length)
+      end
     end
 
     def readlines(path, separator = $record_separator || "\n", limit = nil, chomp: false, **options)
@@ -32,13 +35,14 @@ class IO
     def binwrite(path, content, offset = nil, **options) = write(path, content, offset, binmode: true, **options)
 
     def copy_stream(source, destination, length = nil, offset = nil)
-      if String === source || !Primitive.responds?(source, :readpartial)
+      unless Primitive.responds?(source, :readpartial) || (Primitive.responds?(source, :read) && !Primitive.responds?(source, :to_path))
         return __with_file(source, RDONLY) { |file| copy_stream(file, destination, length, offset) }
       end
       if String === destination || !(IO === destination) && Primitive.responds?(destination, :to_path)
         return __with_file(destination, WRONLY | CREAT | TRUNC) { |file| copy_stream(source, file, length, offset) }
       end
       return __copy(source, destination, length&.__to_index) if offset.nil?
+      raise ArgumentError, "cannot specify src_offset for non-IO" unless IO === source
 
       __at_offset(source, offset) { __copy(source, destination, length&.__to_index) }
     end
@@ -67,17 +71,23 @@ class IO
       result
     end
 
+    def __read_some(source, length, buffer)
+      return source.__send__(:read, length, buffer) unless Primitive.responds?(source, :readpartial)
+
+      source.__send__(:readpartial, length, buffer)
+    rescue EOFError
+      nil
+    end
+
     def __copy(source, destination, length)
       copied = 0
+      buffer = String.new
       until copied == length
         wanted = length.nil? ? 16_384 : (length - copied).clamp(0, 16_384)
-        begin
-          chunk = source.__send__(:readpartial, wanted)
-        rescue EOFError
-          break
-        end
-        destination.__send__(:write, chunk)
-        copied += chunk.bytesize
+        break unless __read_some(source, wanted, buffer)
+
+        destination.__send__(:write, buffer)
+        copied += buffer.bytesize
       end
       destination.flush if IO === destination
       copied

@@ -52,19 +52,20 @@ module Internal
     attr_reader :flags, :encoding, :binary, :skips_mark
 
     def initialize(access, default_flags, mode: nil, flags: nil, encoding: nil, external_encoding: nil,
-                   internal_encoding: nil, binmode: nil, textmode: nil, newline: nil, universal_newline: nil,
-                   crlf_newline: nil, cr_newline: nil, **)
+                   internal_encoding: nil, binmode: nil, textmode: nil, **options)
       Primitive.static(:access)
       raise ArgumentError, "mode specified twice" if access && mode
 
-      converts_newlines = textmode || newline || universal_newline || crlf_newline || cr_newline
-      Primitive.unsupported("newline conversion") if converts_newlines
+      OpenMode.check_conversions(**options)
       @flags = default_flags
       @encoding = nil
-      @binary = binmode ? true : false
+      @binary = false
+      @text = false
       @skips_mark = false
       read_access(access) unless access.nil?
       read_access(mode) unless mode.nil?
+      read_switches(binmode, textmode) unless binmode.nil? && textmode.nil?
+      Primitive.refuse("newline conversion") if @text && @flags & File::WRONLY == 0
       @flags |= flags.__to_c_int unless flags.nil?
       read_encoding_options(external_encoding || encoding, internal_encoding)
       @encoding ||= 2 if @binary
@@ -72,6 +73,7 @@ module Internal
 
     # Reading and writing never transcode, so the two encodings must be the same.
     def self.encoding_code(external, internal)
+      external = external.__bytes(4, external.bytesize) if String === external && marked?(external)
       if String === external && (colon = external.__find(":", 0)) >= 0
         return encoding_code(external.__bytes(0, colon), external.__bytes(colon + 1, external.bytesize))
       end
@@ -81,6 +83,13 @@ module Internal
       Primitive.refuse("transcoding between an IO's encodings") if transcodes
       code
     end
+
+    def self.check_conversions(newline: nil, universal_newline: nil, crlf_newline: nil, cr_newline: nil, xml: nil, **)
+      Primitive.unsupported("newline conversion") if newline || universal_newline || crlf_newline || cr_newline
+      Primitive.unsupported("the `xml:` option of an IO") if xml
+    end
+
+    def self.marked?(encoding) = String === encoding && encoding.downcase(:ascii).start_with?("bom|")
 
     private
 
@@ -108,11 +117,20 @@ module Internal
     def read_modifier(text, index)
       case Primitive.string_byte(text, index)
       when 0x2b then @flags = (@flags & ~File::WRONLY) | File::RDWR
-      when 0x62 then @binary = true
-      when 0x74 then Primitive.refuse("newline conversion") if @flags & File::WRONLY == 0
+      when 0x62 then @binary = !@text || invalid(text)
+      when 0x74 then @text = !@binary || invalid(text)
       when 0x78 then @flags & File::TRUNC == 0 ? invalid(text) : @flags |= File::EXCL
       else invalid(text)
       end
+    end
+
+    def read_switches(binary, text)
+      raise ArgumentError, "textmode specified twice" if @text && !text.nil?
+      raise ArgumentError, "binmode specified twice" if @binary && !binary.nil? && text.nil?
+      raise ArgumentError, "both textmode and binmode specified" if @text || @binary || (binary && text)
+
+      @binary = binary ? true : false
+      @text = text ? true : false
     end
 
     def read_encoding_options(external, internal)
@@ -123,8 +141,7 @@ module Internal
     end
 
     def read_encoding(external, internal)
-      @skips_mark = String === external && external.downcase.start_with?("bom|")
-      external = external.__bytes(4, external.bytesize) if String === external && @skips_mark
+      @skips_mark = OpenMode.marked?(external)
       @encoding = OpenMode.encoding_code(external, internal)
     end
 
