@@ -107,7 +107,7 @@ class Set
   def keep_if(&block) = block_given? ? select!(&block) || self : __enumerator(:keep_if)
 
   def collect!
-    return __enumerator(__method__) unless block_given?
+    return __enumerator(:collect!) unless block_given?
 
     __check_frozen
     mapped = Set.allocate

@@ -51,6 +51,19 @@ module Internal
 end
 
 module Kernel
+  # `initialize_copy`, for a class whose `__copy_to` gives another object its state.
+  def __become(original)
+    return self if Primitive.same?(self, original)
+
+    __check_frozen
+    unless Primitive.class_of(self) === original && Primitive.same?(Primitive.class_of(self), Primitive.class_of(original))
+      raise TypeError, "initialize_copy should take same class object"
+    end
+
+    original.__copy_to(self)
+    self
+  end
+
   def __block_unused = __warning("given block not used")
   def __default_unused = __warning("block supersedes default value argument")
 end

@@ -1,13 +1,14 @@
 module Internal
   # A stable top-down merge sort. It makes the same comparisons as glibc's `qsort_r`, which CRuby sorts with.
   module MergeSort
-    # A sorted copy. The block tells whether its first argument belongs after its second.
-    def self.sorted(array, &block)
+    # A sorted copy. The block tells whether its first argument belongs after its second, and
+    # `natural` that it does so by `<=>`.
+    def self.sorted(array, natural = nil, &block)
       count = Primitive.array_length(array)
-      return array.__copy if Primitive.fixnum_lt(count, 2)
+      work = Primitive.array_new(Primitive.fixnum_mul(count, 2)).__concat(array)
+      return work if Primitive.fixnum_lt(count, 2) || (natural && RadixSort.sort!(work))
 
-      work = Primitive.array_new(Primitive.fixnum_mul(count, 2)).__concat(array).__concat(array)
-      sort(work, 0, count, count, &block)
+      sort(work.__concat(array), 0, count, count, &block)
       Primitive.array_set_length(work, count)
       work
     end

@@ -60,7 +60,7 @@ class Array
   end
 
   def sort(&block)
-    Internal::MergeSort.sorted(self) { |left, right| Internal::Order.greater?(left, right, &block) }
+    Internal::MergeSort.sorted(self, !block_given?) { |left, right| Internal::Order.greater?(left, right, &block) }
   end
 
   def sort!(&block)

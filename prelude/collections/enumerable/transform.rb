@@ -70,7 +70,7 @@ module Enumerable
   end
 
   def compact
-    result = []
+    result = Primitive.array_new(Array === self ? length : 0)
     __each_element { |element| result.__push(element) unless NilClass === element }
     result
   end

@@ -79,6 +79,7 @@ class Enumerator
       self
     end
 
+    def __blank_copy = Primitive.class_of(self).allocate
     def __parts = [@begin, @end, @step, @exclusive]
 
     # The positions that this sequence spans as an index into an Array.

@@ -15,9 +15,7 @@ class Enumerator
 
     def initialize(*sources)
       __check_frozen
-      @sources = sources
-      @started = 0
-      self # rubocop:disable Lint/Void
+      __setup_sources(sources)
     end
 
     def each(*more, &block) = block_given? ? __run(*more, &block) : self
@@ -47,7 +45,14 @@ class Enumerator
       self
     end
 
+    def __setup_sources(sources)
+      @sources = sources
+      @started = 0
+      self
+    end
+
     def __sources = @sources || __uninitialized("chain")
+    def __copy_to(target) = target.__setup_sources(__sources)
     def __description = @sources ? @sources.inspect : "uninitialized"
   end
 
@@ -56,20 +61,7 @@ class Enumerator
 
     def initialize(*sources)
       __check_frozen
-      @sources = sources
-      self # rubocop:disable Lint/Void
-    end
-
-    def initialize_copy(original)
-      return self if Primitive.same?(self, original)
-
-      __check_frozen
-      unless Product === original && Primitive.same?(Primitive.class_of(self), Primitive.class_of(original))
-        raise TypeError, "initialize_copy should take same class object"
-      end
-
-      @sources = original.__sources
-      self
+      __setup_sources(sources)
     end
 
     def each(&block) = block_given? ? __run(&block) : self
@@ -100,7 +92,13 @@ class Enumerator
       end
     end
 
+    def __setup_sources(sources)
+      @sources = sources
+      self
+    end
+
     def __sources = @sources || __uninitialized("product")
+    def __copy_to(target) = target.__setup_sources(__sources)
     def __description = @sources ? @sources.inspect : "uninitialized"
   end
 end

@@ -17,6 +17,8 @@ class Enumerator
     __setup(Generator.new(&block), :each, [], nil, size)
   end
 
+  def initialize_copy(original) = __become(original)
+
   def each(*more, &block)
     return __run(*more, &block) if block_given?
     return self if more.empty?
@@ -86,6 +88,7 @@ class Enumerator
     source.__send__(:rewind) if Primitive.responds?(source, :rewind)
   end
 
+  def __copy_to(target) = target.__setup(@receiver, @name, @arguments || __uninitialized("enumerator"), @keywords, @size)
   def __uninitialized(kind) = raise(ArgumentError, "uninitialized #{kind}")
 
   def __description
@@ -132,7 +135,13 @@ class Enumerator
       self # rubocop:disable Lint/Void
     end
 
-    def each(*arguments, &block) = Primitive.call(@block, Yielder.new(&block), *arguments)
+    def initialize_copy(original) = __become(original)
+
+    def each(*arguments, &block)
+      Primitive.call(@block || raise(ArgumentError, "uninitialized generator"), Yielder.new(&block), *arguments)
+    end
+
+    def __copy_to(target) = target.initialize(&@block)
   end
 
   class Producer

@@ -157,6 +157,7 @@ class Enumerator
       Primitive.allocate(Lazy).__setup_stage(self, label, arguments, size, true, &body)
     end
 
+    def __copy_to(target) = target.__setup_stage(@receiver, @label, @arguments, @size, @packs, &@body)
     def __feed(more, &sink) = Primitive.call(@body || __uninitialized("enumerator"), sink, more)
     def __run(*more, &block) = @packs ? __feed(more) { |*values| yield values.__packed } : __feed(more, &block)
 

@@ -171,7 +171,7 @@ class Hash
 
     __take_defaults(other)
     @by_identity = (true if other.compare_by_identity?)
-    other.__copy_into(__truncate(0)) { |value| value }
+    __copy_table(other)
   end
 
   def compare_by_identity

@@ -14,8 +14,8 @@ class Hash
   def map(&block) = block&.lambda? && __takes_pair?(block) ? super { |key, value| yield key, value } : super
   alias collect map
 
-  def keys = __collect { |entry| __key(entry) }
-  def values = __collect { |entry| __value(entry) }
+  def keys = __column(@keys)
+  def values = __column(@values)
   def to_a = __collect { |entry| [__key(entry), __value(entry)] }
   def to_hash = self
   def deconstruct_keys(_keys) = self
@@ -67,7 +67,7 @@ class Hash
   end
 
   def except(*keys)
-    result = __copy_into(__blank) { |value| value }
+    result = __blank.__copy_table(self)
     keys.__each { |key| result.delete(key) }
     result
   end
@@ -151,6 +151,14 @@ class Hash
   alias merge! update
 
   def __takes_pair?(block) = Primitive.fixnum_le(2, block.arity) || Primitive.fixnum_le(block.arity, -3)
+
+  def __column(array)
+    result = Primitive.array_new(@size)
+    return result.__concat(array) if __compact?
+
+    __each_live { |entry| result.__push(Primitive.array_load(array, entry)) }
+    result
+  end
 
   def __collect
     result = Primitive.array_new(@size)

@@ -228,6 +228,25 @@ class Hash
     target
   end
 
+  # Takes the entries of `other`, which compares keys as this hash does, in place of its own.
+  def __copy_table(other)
+    __truncate(0)
+    other.__compact? ? other.__copy_arrays_to(self) : other.__copy_into(self) { |value| value }
+  end
+
+  # Whether no entry has been deleted since the last rebuild.
+  def __compact? = Primitive.int_eq(@size, Primitive.array_length(@digests))
+  def __copy_arrays_to(target) = target.__fill(@keys, @values, @digests, @slots)
+
+  def __fill(keys, values, digests, slots)
+    @keys.__concat(keys)
+    @values.__concat(values)
+    @digests.__concat(digests)
+    @slots = slots&.__copy
+    @size = Primitive.array_length(digests)
+    self
+  end
+
   # An empty Hash that compares keys as this one does.
   def __blank = @by_identity ? {}.compare_by_identity : {}
 

@@ -20,17 +20,7 @@ class Struct
     end
   end
 
-  def initialize_copy(original)
-    return self if Primitive.same?(self, original)
-
-    __check_frozen
-    unless Struct === original && Internal::Record.same_class?(self, original)
-      raise TypeError, "initialize_copy should take same class object"
-    end
-
-    original.__copy_to(self)
-    self
-  end
+  def initialize_copy(original) = __become(original)
 
   def ==(other) = Internal::Record.same_values?(self, other)
   def eql?(other) = Internal::Record.eql_values?(self, other)
