@@ -11,6 +11,7 @@
 //! | `y2l_array_reserve(array: Word, capacity: usize)` | Makes room for that many elements, growing geometrically |
 //! | `y2l_stack_limit: usize` | A frame below this address raises `SystemStackError`, which has room to run |
 
+use crate::object::Sequence;
 use crate::word::Word;
 
 #[repr(C)]
@@ -28,6 +29,8 @@ pub struct Image {
     pub call_sites: Table<CallSite>,
     /// The bytes that every [`Text`] refers to.
     pub text: Table<u8>,
+    /// The literals that are one string for the whole program.
+    pub frozen_strings: Table<Sequence>,
 }
 
 /// The items from `start` up to `end`.

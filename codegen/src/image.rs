@@ -142,6 +142,7 @@ impl<'a> Image<'a> {
     pub fn define(&mut self, program: &Program, unit: &mut Unit) {
         crate::lower::entry(program, self, unit);
         let traced_globals = self.define_globals(unit);
+        let frozen_strings = self.frozen_strings.len();
         self.define_objects(unit);
 
         let fixed = (0..layout::FIRST_FREE).map(|number| match number {
@@ -169,6 +170,7 @@ impl<'a> Image<'a> {
             table("y2l_frames", bytes(frames)),
             ["start", "stop"].map(|end| Datum::Address(format!("__{end}_{CALL_SITES}"), 0)),
             table(TEXT, std::mem::take(&mut self.text)),
+            range(FROZEN_STRINGS, frozen_strings * size_of::<Sequence>()),
         ];
         let image: Vec<Datum> =
             std::iter::once(Datum::Address(ENTRY.into(), 0)).chain(tables.into_iter().flatten()).collect();

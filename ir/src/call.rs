@@ -93,6 +93,8 @@ pub enum Hidden {
     MatchCell,
     /// The caller's `self`, for the check on protected methods.
     Caller,
+    /// What the literal template passed to `unpack` gives.
+    UnpackedKinds,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Debug, Default)]

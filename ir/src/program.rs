@@ -108,6 +108,7 @@ impl crate::call::Hidden {
             Self::MethodName => "%method",
             Self::MatchCell => "%match",
             Self::Caller => "%caller",
+            Self::UnpackedKinds => "%unpacked_kinds",
         }
     }
 }

@@ -31,7 +31,14 @@ class String
       argument = Primitive.array_load(arguments, Primitive.int_shr(request, Internal::FormatRequest::INDEX_SHIFT))
       argument.__format_argument(state, self, output, request)
     end
+    __check_spare(state, arguments) if $verbose
     output
+  end
+
+  def __check_spare(state, arguments)
+    return unless Primitive.format_has_spare(state, arguments.size)
+
+    __warning("too many arguments for format string") unless arguments.size == 1 && Hash === arguments.__at(0)
   end
 
   def __format_request(state, output, count)

@@ -50,22 +50,39 @@ class BasicObject
 end
 
 class String
+  # For a literal template, `kinds` has a bit for each class that it can give, or is an array with a sample of each
+  # value. Tests on it fold, so that the result has exact types.
   def unpack(template, offset: 0)
-    Primitive.static(:template)
+    kinds = Primitive.unpacked_kinds
     state = __unpack_start(offset)
     directives = template.__to_str
+    return __unpack_into(kinds, 0, state, directives) if Array === kinds && !block_given?
+
     values = block_given? ? nil : []
     while (request = __unpack_request(state, directives)) != Internal::PackRequest::DONE
-      value = __unpacked(state, template, request)
+      value = __unpacked(state, request, Primitive.literal?(kinds) ? kinds : 15)
       block_given? ? yield(value) : values.__push(value)
     end
     values
   end
 
   def unpack1(template, offset: 0)
-    Primitive.static(:template)
     state = __unpack_start(offset)
-    __unpacked(state, template, __unpack_request(state, template.__to_str))
+    __unpacked(state, __unpack_request(state, template.__to_str), Primitive.unpacked_kinds || 15)
+  end
+
+  def __unpack_into(samples, position, state, directives)
+    Primitive.static(:position)
+    request = __unpack_request(state, directives)
+    return samples unless Primitive.index_within?(position, Primitive.array_length(samples))
+
+    sample = Primitive.array_load(samples, position)
+    case sample
+    when Integer then Primitive.array_store(samples, position, __unpacked(state, request, 9))
+    when Float then Primitive.array_store(samples, position, __unpacked(state, request, 10))
+    when String then Primitive.array_store(samples, position, __unpacked(state, request, 4))
+    end
+    __unpack_into(samples, Primitive.fixnum_add(position, 1), state, directives)
   end
 
   def __unpack_start(offset)
@@ -81,15 +98,17 @@ class String
     request < 0 ? state.__pack_failed(directives, request) : request
   end
 
-  # A literal template rules out the classes that none of its directives give.
-  def __unpacked(state, template, request)
-    Primitive.static(:template)
-    if Primitive.may_contain?(template, "cCsSiIlLqQjJnNvVUw") && request == Internal::PackRequest::INTEGER
+  # The bits of `kinds` allow an Integer (1), a Float (2), a String (4) and nil (8).
+  def __unpacked(state, request, kinds)
+    Primitive.static(:kinds)
+    if Primitive.int_eq(Primitive.int_and(kinds, 1), 1) && request == Internal::PackRequest::INTEGER
       Primitive.unpack_integer(state, self)
-    elsif Primitive.may_contain?(template, "dDfFeEgG") && request == Internal::PackRequest::FLOAT
+    elsif Primitive.int_eq(Primitive.int_and(kinds, 2), 2) && request == Internal::PackRequest::FLOAT
       Primitive.unpack_float(state, self)
-    elsif Primitive.may_contain?(template, "aAZbBhHmMu") && request == Internal::PackRequest::STRING
+    elsif Primitive.int_eq(Primitive.int_and(kinds, 4), 4) && request == Internal::PackRequest::STRING
       Primitive.unpack_string(state, self)
+    elsif Primitive.int_eq(Primitive.int_and(kinds, 8), 0)
+      Primitive.refuse("shortening a string while it is being unpacked")
     end
   end
 

@@ -100,7 +100,7 @@ module Internal
       text = access.__to_str
       colon = text.__find(":", 0)
       read_letters(text, colon < 0 ? text.bytesize : colon)
-      read_encoding(text.__bytes(colon + 1, text.bytesize), nil) if Primitive.may_contain?(access, ":") && colon >= 0
+      read_encoding(text.__bytes(colon + 1, text.bytesize), nil) if colon >= 0
     end
 
     def read_letters(text, count)

@@ -2,8 +2,6 @@
 class Encoding
   class CompatibilityError < EncodingError; end
   class ConverterNotFoundError < EncodingError; end
-  class InvalidByteSequenceError < EncodingError; end
-  class UndefinedConversionError < EncodingError; end
 
   UTF_8 = Primitive.allocate(Encoding).__setup(0, "UTF-8")
   US_ASCII = Primitive.allocate(Encoding).__setup(1, "US-ASCII")

@@ -21,15 +21,8 @@ class MatchData
       group
     end
 
-    # -1 if the group does not exist or did not match.
-    def __start(offsets, group)
-      start = Primitive.match_start(offsets, group)
-      __lost_group if Primitive.fixnum_lt(start, -1)
-      start
-    end
-
     def __capture(offsets, text, group)
-      start = __start(offsets, group)
+      start = Primitive.match_start(offsets, group)
       text.__bytes(start, Primitive.match_end(offsets, group)) unless Primitive.fixnum_lt(start, 0)
     end
 
@@ -51,11 +44,6 @@ class MatchData
     def __undefined_name(name)
       Primitive.cold
       raise IndexError, "undefined group name reference: #{name}"
-    end
-
-    def __lost_group
-      Primitive.cold
-      Primitive.unsupported("reading a regexp group from inside a recursive call or a loop that can be empty")
     end
   end
 
@@ -129,6 +117,8 @@ class MatchData
   def hash = @text.hash ^ @offsets.hash
 
   def inspect
+    return "#<#{__class_name}: #{self}>" if String === @pattern
+
     result = "#<#{__class_name} #{to_s.inspect}"
     named = Primitive.match_has_names(@offsets)
     1.upto(size - 1) do |group|
@@ -146,7 +136,7 @@ class MatchData
 
   def __offsets = @offsets
   def __group(group) = MatchData.__capture(@offsets, @text, group)
-  def __start(group) = MatchData.__start(@offsets, group)
+  def __start(group) = Primitive.match_start(@offsets, group)
   def __end(group) = __start(group) < 0 ? -1 : Primitive.match_end(@offsets, group)
   def __matched(offset) = offset < 0 ? nil : offset
   def __group_named_by(index) = __group(MatchData.__group_in(@offsets, index))

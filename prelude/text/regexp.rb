@@ -20,6 +20,8 @@ class Regexp
       whole || match.nil? ? match : match.__group_named_by(group)
     end
 
+    def linear_time?(source, options = nil, timeout: nil) = Regexp.new(source, options, timeout:).__linear?
+
     def timeout = $regexp_timeout
 
     def timeout=(seconds)
@@ -60,8 +62,9 @@ class Regexp
     end
 
     def __literal(source, options)
+      Primitive.static(:options)
       regexp = Primitive.allocate(Regexp)
-      regexp.__setup(source, options, nil)
+      regexp.__setup(Primitive.int_eq(Primitive.int_and(options, 16), 0) ? source : source.__copy.__force(0), options, nil)
       regexp.freeze
     end
 
@@ -75,35 +78,45 @@ class Regexp
 
     def __options(options)
       return options & 0x37 if Integer === options
-      return options ? 1 : 0 unless String === options
+      return __ignore_case(options) unless String === options
 
       options.each_char.inject(0) do |flags, letter|
         bit = "ixm".index(letter) or raise ArgumentError, "unknown regexp option: #{options}"
         flags | (1 << bit)
       end
     end
-  end
 
-  attr_reader :source, :timeout
+    def __ignore_case(flag)
+      return 0 unless flag
+
+      __warning("expected true or false as ignorecase: #{flag.__inspect}") if !(TrueClass === flag) && $verbose
+      1
+    end
+  end
 
   def initialize(source, options = nil, timeout: nil)
     __check_frozen
+    raise TypeError, "already initialized regexp" if @key
+
     if Regexp === source
+      __warning("flags ignored") unless options.nil?
       __setup(source.source, source.options, Regexp.__seconds(timeout))
     else
       __setup(source.__to_str, Regexp.__options(options), Regexp.__seconds(timeout))
     end
   end
 
-  def options = Primitive.regexp_options(@key, @text)
-  def encoding = Encoding.__from_code(__encoding)
+  def source = @source || __uninitialized
+  def timeout = source && @timeout
+  def options = Primitive.regexp_options(__key, @text)
+  def encoding = Encoding.__from_code(@key ? __encoding : 2)
   def casefold? = options & 1 != 0
-  def fixed_encoding? = options & 16 != 0
+  def fixed_encoding? = @key ? options & 16 != 0 : false
   def names = MatchData.__named_groups(__layout).keys
   def named_captures = MatchData.__named_groups(__layout)
-  def inspect = Primitive.regexp_inspect(source, options)
+  def inspect = @key ? Primitive.regexp_inspect(source, options) : __default_to_s
   def to_s = Primitive.regexp_to_s(source, options)
-  def hash = @text.hash ^ (options & 7)
+  def hash = (options & 7) ^ @text.hash
 
   def ==(other)
     return false unless Regexp === other
@@ -142,9 +155,11 @@ class Regexp
   end
 
   def __setup(source, options, timeout)
+    Primitive.static(:options)
     @text = source.__copy
     @key = Primitive.regexp_compile(@text, options)
     @timeout = timeout
+    @bytewise = !Primitive.int_eq(Primitive.int_and(options, 32), 0)
     raise RegexpError, Primitive.regexp_problem(@text, options) if @key < 0
 
     @groups = Primitive.match_size(__layout) > 1
@@ -152,11 +167,12 @@ class Regexp
     self
   end
 
-  def __encoding = Primitive.regexp_encoding(@key, @text)
+  def __key = @key || __uninitialized
+  def __encoding = Primitive.regexp_encoding(__key, @text)
   def __groups? = @groups
 
   # Offsets in which no group has matched, for their number and names.
-  def __layout = Primitive.regexp_layout(@key, @text)
+  def __layout = Primitive.regexp_layout(__key, @text)
 
   def __subject(subject) = Symbol === subject ? subject.__text : subject.__to_str
 
@@ -167,9 +183,26 @@ class Regexp
   def __offsets(_start) = Primitive.regexp_offsets
 
   def __run(subject, from, direction)
-    found = Primitive.regexp_search(@key, @text, subject, from, direction, @timeout || $regexp_timeout || 0.0)
+    found = Primitive.regexp_search(__key, @text, subject, from, direction, @timeout || $regexp_timeout || 0.0)
     __search_failed(subject, found) if Primitive.fixnum_lt(found, -1)
+    __warn_if_wide(subject) if @bytewise
     found
+  end
+
+  def __warn_if_wide(subject)
+    return if subject.__ascii? || Primitive.string_encoding(subject) == 2
+
+    __warning("historical binary regexp match /.../n against #{subject.__encoding_label} string")
+  end
+
+  def __linear?
+    answer = Primitive.regexp_is_linear(__key, @text)
+    answer < 0 ? Primitive.refuse("`Regexp.linear_time?` of a pattern this intricate") : answer == 1
+  end
+
+  def __uninitialized
+    Primitive.cold
+    raise TypeError, "uninitialized Regexp"
   end
 
   def __search_recording(subject, from, cell) = __record(subject, __search(subject, from), cell)

@@ -27,6 +27,7 @@ class String
     replace(source) unless blank
     force_encoding(encoding) unless encoding.nil?
     capacity&.__to_index
+    self
   end
 
   def replace(other)
@@ -55,7 +56,7 @@ class String
 
   def -@
     Internal::DEDUPLICATED_STRINGS[Primitive.string_encoding(self)].fetch(self) do
-      string = __snapshot.freeze
+      string = Primitive.string_frozen_literal(self).__snapshot.freeze
       Internal::DEDUPLICATED_STRINGS[Primitive.string_encoding(self)][string] = string
     end
   end
@@ -176,6 +177,10 @@ class String
     self
   end
 
+  def __interpolate(other)
+    __incompatible(other) unless Primitive.string_interpolate(self, other)
+  end
+
   def __append_codepoint(code)
     __invalid_codepoint(code) unless Primitive.fixnum?(code) && Primitive.string_append_codepoint(self, code)
     self
@@ -277,6 +282,7 @@ class String
 
   def __invalid_symbol
     Primitive.cold
+    Primitive.refuse("a US-ASCII Symbol with other bytes") if Primitive.string_encoding(self) == 1
     raise EncodingError, "invalid symbol in encoding #{__encoding_label} :#{Primitive.string_inspect(self)}"
   end
 

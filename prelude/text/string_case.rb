@@ -32,7 +32,7 @@ class String
   def __fold = __map_case_by(1, 3)
 
   def __map_case_by(mapping, rules)
-    bytewise = (rules == 1 && mapping < 2) || Primitive.string_encoding(self) != 0
+    bytewise = rules == 1 ? mapping < 2 || Primitive.string_encoding(self) == 2 : Primitive.string_encoding(self) != 0
     raise ArgumentError, "input string invalid" if !bytewise && __broken?
 
     Primitive.string_map_case(self, mapping, rules)

@@ -142,8 +142,8 @@ class String
   end
 
   def __size_before(suffix)
-    suffix = __operand(suffix)
-    !suffix.__broken? && __ends_with?(suffix) ? bytesize - suffix.bytesize : bytesize
+    suffix = suffix.__to_str
+    !suffix.__broken? && __ends_with?(__operand(suffix)) ? bytesize - suffix.bytesize : bytesize
   end
 
   # The block says how much of the room goes on the left.
@@ -186,6 +186,8 @@ class String
 
     from.__check_compatible(to)
     __check_valid
+    return __copy if from.empty?
+
     Primitive.string_translate(self, __operand(from).__check_selector, __operand(to).__check_selector(false), squeeze)
   end
 

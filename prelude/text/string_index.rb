@@ -23,7 +23,7 @@ class String
     __select(index, count, single, Primitive.match_cell) do |from, to|
       next if one_char && from == to
 
-      removed = __bytes(from, to)
+      removed = single && String === index ? index.__copy : __bytes(from, to)
       __splice(from, to, __blank)
       removed
     end
@@ -77,12 +77,13 @@ class String
     by_range = two || (three && !(Integer === first))
     from, to = by_range ? __checked_byte_range(first) : __checked_byte_span(first, second)
     value = (by_range ? second : third).__to_str
-    unless by_range ? two : three
-      start, stop = by_range ? value.__checked_byte_range(third) : value.__checked_byte_span(fourth, fifth)
-      value = value.__bytes(start, stop)
-    end
+    start, stop = if by_range ? two : three then [0, value.bytesize]
+                  elsif by_range then value.__checked_byte_range(third)
+                  else value.__checked_byte_span(fourth, fifth)
+                  end
     __check_frozen
-    __splice(from, to, value)
+    __check_compatible(value)
+    __force(Primitive.string_common_encoding(self, value)).__splice(from, to, value.__bytes(start, stop))
   end
 
   def __ascii_at(offset)
@@ -134,7 +135,7 @@ class String
         offsets = index.__offsets(from)
         group = MatchData.__group_in(offsets, count)
         group = Primitive.match_size(offsets) if group == 0 && Integer === count && count < 0
-        from = MatchData.__start(offsets, group)
+        from = Primitive.match_start(offsets, group)
         return if from < 0
 
         to = Primitive.match_end(offsets, group)

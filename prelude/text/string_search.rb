@@ -57,8 +57,11 @@ class String
     other.__send__(:=~, self)
   end
 
-  def match(pattern, start = 0)
-    match = pattern.__to_regexp.__match(self, start, Primitive.match_cell)
+  def match(pattern, start = (whole = true; 0), &block)
+    regexp = pattern.__to_regexp
+    return Primitive.send(regexp, :match, self, *([start] unless whole), &block) if Primitive.overrides?(regexp, :match)
+
+    match = regexp.__match(self, start, Primitive.match_cell)
     match && block_given? ? yield(match) : match
   end
 

@@ -118,7 +118,6 @@ class String
   def __unexpandable(template, text, stop)
     Primitive.cold
     __incompatible(template.encoding == encoding ? text : template) if stop == -2
-    MatchData.__lost_group if stop == -3
     close = template.__find(">", stop)
     raise RuntimeError, "invalid group name reference format" if close < 0
 

@@ -29,6 +29,15 @@ fn generated_programs_agree_with_cruby() {
 }
 
 #[test]
+fn generated_regexps_and_string_calls_agree_with_cruby() {
+    let sandbox = Sandbox::new();
+    let Some(mut fuzz) = script(&sandbox, "fuzz-text") else { return };
+    let mostly_agree =
+        |name| predicate::str::is_match(format!(r"{name}: 2[89]\d\d agree with CRuby, .* 0 differ\n")).unwrap();
+    fuzz.arg("--count=3000").assert().success().stdout(mostly_agree("regexps").and(mostly_agree("strings")));
+}
+
+#[test]
 fn a_refused_or_wrong_example_does_not_lose_the_rest_of_its_file() {
     let sandbox = Sandbox::new();
     sandbox.write("spec_helper.rb", "");

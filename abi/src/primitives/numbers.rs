@@ -112,6 +112,8 @@ primitives! {
     /// Given the template, the output and the number of arguments, copies text up to the next directive
     /// that needs an argument, and gives a request for it.
     format_next(Str, Str, Str, Int) -> Int, Writes;
+    /// Whether a finished template has left some of so many arguments unused.
+    format_has_spare(Str, Int) -> Bool, External;
     /// The directive's reference to a name in the template, with its brackets.
     format_name(Str, Str) -> Str, External;
     format_star(Str, Int) -> Nil, External;

@@ -16,9 +16,13 @@ primitives! {
     string_successor(Str) -> Str, Reads;
     /// Whether the bytes are still those of a literal or of a symbol's name.
     string_is_literal(Str) -> Bool, Reads;
+    /// The program's frozen literal with the same bytes and encoding, or else the string itself.
+    string_frozen_literal(Str) -> Str, External;
 
     // These give false, and change nothing, if the strings have no common encoding.
     string_append(Str, Str) -> Bool, Writes;
+    /// As `string_append`, but US-ASCII gives way to any other encoding.
+    string_interpolate(Str, Str) -> Bool, Writes;
     /// Appends the second string's bytes between two offsets.
     string_append_slice(Str, Str, Int, Int) -> Bool, Writes;
     /// Replaces the bytes between two offsets.
@@ -124,6 +128,8 @@ primitives! {
     // These take a key and its pattern.
     regexp_options(Int, Str) -> Int, Reads;
     regexp_encoding(Int, Str) -> Int, Reads;
+    /// Whether CRuby would memoise it: 1 or 0, or -1 if that is not known.
+    regexp_is_linear(Int, Str) -> Int, Reads;
     /// Offsets in which no group has matched.
     regexp_layout(Int, Str) -> Str, Reads;
     /// Matches a subject from an offset: forwards (0), only there (1) or backwards (2), within so many seconds unless
@@ -146,7 +152,7 @@ primitives! {
     /// The offsets of a match that has no other groups.
     match_of_span(Int, Int) -> Str, Reads;
     match_size(Str) -> Int, Reads;
-    /// -1 if the group does not exist or did not match, and -2 if what CRuby would give is not known.
+    /// -1 if the group does not exist or did not match.
     match_start(Str, Int) -> Int, Reads;
     match_end(Str, Int) -> Int, Reads;
     /// If one group has a name, all but group 0 do.
@@ -155,6 +161,6 @@ primitives! {
     /// The last group of this name that matched, or else the last of this name, or -1.
     match_group_named(Str, Sym) -> Int, Reads;
     /// Appends a template to the first string, filling in `\1` and the like from a subject and offsets. Gives -1,
-    /// or the offset of a bad name in the template, or -2 for no common encoding, or -3 for a group that is not known.
+    /// or the offset of a bad name in the template, or -2 for no common encoding.
     match_expand(Str, Str, Str, Str) -> Int, Writes;
 }

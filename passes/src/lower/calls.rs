@@ -144,14 +144,16 @@ impl Lowerer<'_> {
             Some(receiver) => self.expr(receiver),
             None => self.self_value(),
         };
-        let args = self.arguments_and_block(&send.args, block, name);
+        let mut args = self.arguments_and_block(&send.args, block, name);
+        args.hidden.extend(self.unpacked_kinds(send).map(|kinds| (Hidden::UnpackedKinds, kinds)));
         let is_bare = send.recv.is_none() && send.args.is_empty() && send.begin_l.is_none() && block.is_none();
         let on_self = matches!(send.recv.as_deref(), None | Some(Node::Self_(_)));
         let style = self.style(on_self, is_bare && !name.ends_with(['?', '!']));
         let mut loc = send.expression_l;
         loc.begin = send.selector_l.map_or(loc.begin, |selector| selector.begin);
         let call = |this: &mut Self| this.at(&loc, |this| this.invoke_as(style, receiver, name, args));
-        let uses_last_line = matches!((name, &send.args[..]), ("gets" | "readline", _) | ("print", []));
+        let uses_last_line = matches!((name, &send.args[..]), ("gets" | "readline", _) | ("print", []))
+            || (name == "~" && self.may_match_last_line(send.recv.as_deref()));
         let result = if uses_last_line && !self.unit.is_prelude { self.sharing_last_line(call) } else { call(self) };
         if let Some(pattern) = send.recv.as_deref().filter(|_| name == "=~") {
             self.assign_named_groups(pattern);

@@ -106,6 +106,12 @@ impl Lowerer<'_> {
         self.get(var)
     }
 
+    /// Whether `~receiver` needs `$_`. It is mostly an Integer's, and should then cost nothing.
+    pub(super) fn may_match_last_line(&self, receiver: Option<&Node>) -> bool {
+        let mentions_it = || self.sources[self.unit.file].text.windows(2).any(|pair| pair == b"$_");
+        !self.unit.is_prelude && (matches!(receiver, Some(Node::Regexp(_))) || mentions_it())
+    }
+
     /// Lowers a call that may read or assign its caller's `$_`.
     pub(super) fn sharing_last_line(&mut self, call: impl FnOnce(&mut Self) -> Value) -> Value {
         let (shared, own) = (self.global(LAST_LINE, true), self.home_variable(LAST_LINE_VARIABLE, Start::Nil));

@@ -6,7 +6,7 @@ use abi::object::encoding;
 use abi::word::{FIXNUM_MAX, FIXNUM_MIN};
 use ir::function::Text;
 use ir::{Literal, Member, ModuleId, Name, Op, Scalar, Value};
-use lib_ruby_parser::{Node, nodes};
+use lib_ruby_parser::{Loc, Node, nodes};
 use std::rc::Rc;
 
 /// Longer strings are not taken for possible method names.
@@ -117,7 +117,7 @@ impl Lowerer<'_> {
         self.helper(class, "__literal", &[coefficient])
     }
 
-    fn text(&mut self, bytes: Vec<u8>) -> Rc<Text> {
+    fn text(&mut self, bytes: Vec<u8>, places: &[Loc]) -> Rc<Text> {
         let as_text = std::str::from_utf8(&bytes).ok();
         if let Some(text) =
             as_text.filter(|text| !self.unit.is_prelude && text.len() <= LONGEST_NAME && !text.contains(' '))
@@ -125,8 +125,23 @@ impl Lowerer<'_> {
             let name = self.name(text);
             self.spelled.insert(name);
         }
-        let is_too_wide = self.unit.encoding == encoding::US_ASCII && !bytes.is_ascii();
-        Rc::new(Text { bytes, encoding: if is_too_wide { encoding::BINARY } else { self.unit.encoding } })
+        let encoding = match self.unit.encoding {
+            own if own == encoding::UTF_8 || bytes.is_ascii() => own,
+            _ if places.iter().any(|place| self.has_wide_escape(place)) => encoding::UTF_8,
+            _ => encoding::BINARY,
+        };
+        Rc::new(Text { bytes, encoding })
+    }
+
+    /// Whether the source has a `\u` escape beyond ASCII, which makes its literal UTF-8 in any file.
+    fn has_wide_escape(&self, place: &Loc) -> bool {
+        let span = self.span(place);
+        let source = String::from_utf8_lossy(&self.sources[span.file].text[span.start as usize..span.end as usize]);
+        let is_wide = |rest: &str| {
+            let codes = rest.strip_prefix('{').map_or(rest.get(..4), |list| list.split('}').next());
+            codes.unwrap_or("").split(' ').any(|code| u32::from_str_radix(code, 16).is_ok_and(|code| code > 0x7f))
+        };
+        source.is_ascii() && source.replace(r"\\", "").split(r"\u").skip(1).any(is_wide)
     }
 
     /// `\u` makes a literal UTF-8, whatever the source's encoding.
@@ -149,16 +164,23 @@ impl Lowerer<'_> {
     fn joined(&mut self, parts: &[Node]) -> Value {
         let mut pieces = Vec::new();
         flatten(parts, &mut pieces);
-        let leading =
-            if let Some(Piece::Fixed(bytes)) = pieces.first_mut() { Some(std::mem::take(bytes)) } else { None };
-        let rest = pieces.split_off(usize::from(leading.is_some()));
-        let leading = self.text(leading.unwrap_or_default());
-        if rest.is_empty() && self.unit.frozen_strings {
+        self.join(pieces)
+    }
+
+    fn join(&mut self, pieces: Vec<Piece>) -> Value {
+        let mut rest = pieces.into_iter().peekable();
+        let leading = match rest.next_if(|piece| matches!(piece, Piece::Fixed(..))) {
+            Some(Piece::Fixed(bytes, places)) => self.text(bytes, &places),
+            // The first of several pieces decides the encoding, if it is not US-ASCII.
+            _ if rest.len() > 1 => Rc::new(Text { bytes: Vec::new(), encoding: encoding::US_ASCII }),
+            _ => self.text(Vec::new(), &[]),
+        };
+        if rest.peek().is_none() && self.unit.frozen_strings {
             return self.b.literal(Literal::FrozenString(leading));
         }
         let lower = |piece| match piece {
-            Piece::Fixed(bytes) => {
-                let text = self.text(bytes);
+            Piece::Fixed(bytes, places) => {
+                let text = self.text(bytes, &places);
                 self.b.literal(Literal::FrozenString(text))
             }
             Piece::Code(node) => {
@@ -166,9 +188,9 @@ impl Lowerer<'_> {
                 self.at(node.expression(), |this| this.helper(value, "__to_string", &[]))
             }
         };
-        let rest: Vec<Value> = rest.into_iter().map(lower).collect();
+        let rest: Vec<Value> = rest.map(lower).collect();
         let string = self.b.literal(Literal::String(leading));
-        rest.into_iter().for_each(|piece| _ = self.helper(string, "__append", &[piece]));
+        rest.into_iter().for_each(|piece| _ = self.helper(string, "__interpolate", &[piece]));
         string
     }
 
@@ -189,7 +211,10 @@ impl Lowerer<'_> {
         let bits = [('i', 1), ('x', 2), ('m', 4), ('u', 16), ('n', 32)];
         let flags = bits.iter().filter(|(letter, _)| letters.contains(*letter)).map(|(_, bit)| bit).sum();
         let compile = |this: &mut Self| {
-            let (class, args) = (this.prelude_constant("Regexp"), [this.string(&regexp.parts), this.b.integer(flags)]);
+            let mut pieces = Vec::new();
+            flatten(&regexp.parts, &mut pieces);
+            pieces.iter_mut().for_each(Piece::mend_control_escapes);
+            let (class, args) = (this.prelude_constant("Regexp"), [this.join(pieces), this.b.integer(flags)]);
             this.helper(class, "__literal", &args)
         };
         let is_fixed = letters.contains('o') || regexp.parts.iter().all(|part| matches!(part, Node::Str(_)));
@@ -218,15 +243,31 @@ impl Lowerer<'_> {
 }
 
 enum Piece<'n> {
-    Fixed(Vec<u8>),
+    /// With the places that spell it.
+    Fixed(Vec<u8>, Vec<Loc>),
     Code(&'n Node),
+}
+
+impl Piece<'_> {
+    /// In a regexp, the parser respells `\cJ` as `\xA` and a NUL, where CRuby has `\x0A`.
+    fn mend_control_escapes(&mut self) {
+        let Piece::Fixed(bytes, _) = self else { return };
+        for at in 0..bytes.len() {
+            if let [b'\\', b'x', digit, 0, ..] = bytes[at..] {
+                bytes[at + 2..at + 4].copy_from_slice(&[b'0', digit]);
+            }
+        }
+    }
 }
 
 fn flatten<'n>(parts: &'n [Node], pieces: &mut Vec<Piece<'n>>) {
     for part in parts {
         match (part, pieces.last_mut()) {
-            (Node::Str(text), Some(Piece::Fixed(earlier))) => earlier.extend(&text.value.raw),
-            (Node::Str(text), _) => pieces.push(Piece::Fixed(text.value.raw.clone())),
+            (Node::Str(text), Some(Piece::Fixed(earlier, places))) => {
+                earlier.extend(&text.value.raw);
+                places.push(text.expression_l);
+            }
+            (Node::Str(text), _) => pieces.push(Piece::Fixed(text.value.raw.clone(), vec![text.expression_l])),
             (Node::Dstr(inner), _) => flatten(&inner.parts, pieces),
             (Node::Heredoc(inner), _) => flatten(&inner.parts, pieces),
             _ => pieces.push(Piece::Code(part)),

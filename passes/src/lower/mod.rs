@@ -28,6 +28,7 @@ mod records;
 mod requires;
 mod signals;
 mod statics;
+mod unpack;
 
 use crate::captures::Variables;
 use crate::timeline::{Mention, Timeline};

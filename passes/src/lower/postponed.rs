@@ -49,7 +49,8 @@ impl Lowerer<'_> {
         };
         let (file, name) = (self.unit.file, self.name(&method.name));
         let text = self.sources[file].text[method.range.clone()].to_vec();
-        if std::str::from_utf8(&text).is_ok_and(|text| text.contains("Primitive.match_cell")) {
+        let sets_match = ["Primitive.match_cell", "Primitive.send(", "Primitive.public_send("];
+        if std::str::from_utf8(&text).is_ok_and(|text| sets_match.iter().any(|call| text.contains(call))) {
             self.match_setters.insert(name);
         }
         let (func, label) = (self.reserve_function(CodeKind::Method), self.method_label(owner, name));

@@ -42,6 +42,9 @@ impl Lowerer<'_> {
             let passed = hidden.iter().zip(rest).map(|(&hidden, node)| (hidden, self.expr(node))).collect();
             let mut args = self.arguments(rest.get(hidden.len()..).unwrap_or_default());
             args.hidden = passed;
+            if matches!(target, Target::Send(_)) {
+                args.hidden.push((Hidden::MatchCell, self.hidden(Hidden::MatchCell)));
+            }
             return self.emit_call(target, receiver, args);
         }
         match (name, args) {
@@ -52,7 +55,7 @@ impl Lowerer<'_> {
                     None => self.error(node, "the reason must be a string literal"),
                 }
             }
-            ("may_contain?", [_, _]) => self.b.literal(ir::Literal::bool(true)),
+            ("unpacked_kinds", []) => self.hidden(Hidden::UnpackedKinds),
             ("methods", [Node::Int(run)]) => {
                 let run = run.value.parse().ok().and_then(|run: usize| self.unit.methods.get_mut(run));
                 run.map(std::mem::take).iter().flatten().for_each(|method| self.postpone(method));

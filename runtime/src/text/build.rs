@@ -24,7 +24,7 @@ export!(
     pub(super) fn string_slice(string: Str, from: usize, to: usize) -> Str {
         let bytes = &string.bytes()[from..to];
         let slice = if bytes.len() >= LONG && to == string.len() && !string_is_literal(string) {
-            share(string, from)
+            share(Str::with_capacity(0, string.encoding()), string, from)
         } else {
             Str::new(bytes, string.encoding())
         };
@@ -91,6 +91,13 @@ export!(
         append(string, other.bytes(), other.encoding(), content_of(other))
     }
 
+    fn string_interpolate(string: Str, other: Str) -> bool {
+        if string.encoding() == US_ASCII && content_of(string) == ASCII {
+            string.set_encoding(other.encoding());
+        }
+        string_append(string, other)
+    }
+
     pub(super) fn string_append_slice(string: Str, other: Str, from: usize, to: usize) -> bool {
         let bytes = &other.bytes()[from..to];
         let content = match content_between(other, from, to) {
@@ -108,7 +115,17 @@ export!(
         }
         let Some(encoding) = common_encoding(string, other) else { return false };
         let other = if other == string { Str::new(other.bytes(), encoding) } else { other };
-        let kept = joined_content(content_between(string, 0, from), content_between(string, to, string.len()));
+        let kept = match string.content() {
+            ASCII => ASCII,
+            // Removing only ASCII leaves the other characters, and so does putting more of them in.
+            VALID
+                if is_whole(string, from, to)
+                    && (string.bytes()[from..to].is_ascii() || content_of(other) == VALID) =>
+            {
+                VALID
+            }
+            _ => UNKNOWN,
+        };
         let (old_size, end) = (string.len(), from + other.len());
         let size = old_size - to + end;
         string.resize(size.max(old_size), 0);
@@ -142,8 +159,14 @@ export!(
 
     fn string_replace(string: Str, other: Str) {
         if string != other {
-            string.resize(0, 0);
-            string.append(other.bytes());
+            if other.len() >= LONG && !string_is_literal(other) {
+                share(string, other, 0);
+                // SAFETY: the string is live.
+                unsafe { heap::write_barrier(string.sequence().cast()) };
+            } else {
+                string.resize(0, 0);
+                string.append(other.bytes());
+            }
             string.set_encoding(other.encoding());
             changed(string, other.content());
         }
@@ -170,9 +193,13 @@ export!(
     }
 
     fn string_set_byte(string: Str, offset: usize, byte: u8) {
-        let still_ascii = string.content() == ASCII && byte.is_ascii();
-        string.bytes_mut()[offset] = byte;
-        knowing(string, if still_ascii { ASCII } else { UNKNOWN });
+        let before = string.content();
+        let old = std::mem::replace(&mut string.bytes_mut()[offset], byte);
+        string.set_content(match string.encoding() {
+            _ if old.is_ascii() && byte.is_ascii() => before,
+            BINARY if !byte.is_ascii() => VALID,
+            _ => UNKNOWN,
+        });
     }
 
     pub(super) fn string_force_encoding(string: Str, encoding: u8) {
@@ -235,18 +262,26 @@ fn content_between(string: Str, from: usize, to: usize) -> u8 {
     match string.content() {
         ASCII => ASCII,
         whole if to - from == string.len() => whole,
-        VALID if string_is_boundary(string, from) && string_is_boundary(string, to) => {
-            if string.bytes()[from..to].is_ascii() { ASCII } else { VALID }
+        VALID if is_whole(string, from, to) => {
+            // Looking at the shorter side first keeps the trimming of a long string cheap.
+            let bytes = string.bytes();
+            let keeps_all_wide = to - from > bytes.len() / 2 && bytes[..from].is_ascii() && bytes[to..].is_ascii();
+            if !keeps_all_wide && bytes[from..to].is_ascii() { ASCII } else { VALID }
         }
         _ => UNKNOWN,
     }
 }
 
-/// A new string for the tail of a long one. Neither then owns the buffer, so either copies it before writing.
-fn share(string: Str, from: usize) -> Str {
-    let tail = Str::with_capacity(0, string.encoding());
-    // SAFETY: the bytes lie in the buffer, which a pointer into it keeps alive. `tail` is young, so needs no barrier.
+fn is_whole(string: Str, from: usize, to: usize) -> bool {
+    string_is_boundary(string, from) && string_is_boundary(string, to)
+}
+
+/// Makes `tail` the tail of a long string. Neither then owns the buffer, so either copies it before writing. Unless
+/// `tail` is new, it then needs the write barrier.
+fn share(tail: Str, string: Str, from: usize) -> Str {
+    // SAFETY: the bytes lie in the buffer, which a pointer into it keeps alive.
     unsafe {
+        (*tail.sequence()).capacity = 0;
         (*string.sequence()).capacity = 0;
         (*tail.sequence()).data = string.data().add(from);
         tail.set_len(string.len() - from);

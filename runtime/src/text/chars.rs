@@ -77,7 +77,7 @@ pub(super) fn is_ascii(string: Str) -> bool {
 /// Whether every character is one byte.
 #[inline]
 pub(super) fn is_single_byte(string: Str) -> bool {
-    is_ascii(string) || string.encoding() != UTF_8
+    string.encoding() != UTF_8 || is_ascii(string)
 }
 
 /// The string, if it is valid UTF-8.

@@ -23,7 +23,13 @@ export!(
     }
 
     fn string_compare_caseless(first: Str, second: Str) -> i64 {
-        let lower = |string: Str| string.bytes().iter().map(u8::to_ascii_lowercase);
+        // Whole chunks are compared with vector instructions.
+        let differs = |(a, b): &(&[u8; 16], &[u8; 16])| {
+            a.map(|it| it.to_ascii_lowercase()) != b.map(|it| it.to_ascii_lowercase())
+        };
+        let chunks = first.bytes().as_chunks().0.iter().zip(second.bytes().as_chunks().0);
+        let same = 16 * chunks.take_while(|pair| !differs(pair)).count();
+        let lower = |string: Str| string.bytes()[same..].iter().map(u8::to_ascii_lowercase);
         lower(first).cmp(lower(second)) as i64
     }
 

@@ -11,7 +11,7 @@ use crate::heap::Str;
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(super) struct Group {
-    /// An offset, or [`Group::UNMATCHED`] or [`Group::LOST`].
+    /// An offset, or [`Group::UNMATCHED`].
     pub start: i64,
     pub end: i64,
     /// A symbol, or `nil`.
@@ -25,8 +25,6 @@ unsafe impl Pod for Group {}
 
 impl Group {
     pub const UNMATCHED: i64 = -1;
-    /// The engine has dropped what CRuby would report.
-    pub const LOST: i64 = -2;
 }
 
 export!(
@@ -83,7 +81,6 @@ fn expand(result: Str, template: Str, subject: Str, offsets: Str) -> Result<(), 
     let copy =
         |source: Str, from: usize, to: usize| string_append_slice(result, source, from, to).then_some(()).ok_or(-2);
     let copy_group = |group: usize| match groups.get(group) {
-        Some(&Group { start: Group::LOST, .. }) => Err(-3),
         Some(&Group { start, end, .. }) if start >= 0 => copy(subject, start as usize, end as usize),
         _ => Ok(()),
     };

@@ -133,7 +133,7 @@ fn undump(dump: Str, result: Str) -> Result<(), &'static str> {
 fn undump_unicode(rest: &mut &[u8], result: Str) -> Result<(), &'static str> {
     let codes = match rest.strip_prefix(b"{") {
         Some(list) => {
-            let end = memchr::memchr(b'}', list).ok_or("unterminated Unicode escape")?;
+            let end = memchr::memchr(b'}', list).ok_or("invalid Unicode escape")?;
             *rest = &list[end + 1..];
             &list[..end]
         }

@@ -52,8 +52,8 @@ export!(
 
     fn string_squeeze(string: Str, selector: Str) -> Str {
         let set = Set::new(selector);
-        let mut previous = None;
-        retain(string, |char| previous.replace(char) != Some(char) || !set.contains(char))
+        let mut previous = u32::MAX;
+        retain(string, |char| (std::mem::replace(&mut previous, char as u32) != char as u32) | !set.contains(char))
     }
 
     fn string_skip_selected(string: Str, selector: Str) -> usize {
@@ -184,9 +184,8 @@ fn retain(string: Str, mut keep: impl FnMut(char) -> bool) -> Str {
             size += usize::from(keep(byte.into()));
         }
     } else {
-        for (_, bytes) in chars(string).filter(|&(char, _)| keep(char)) {
-            room[size..size + bytes.len()].copy_from_slice(bytes);
-            size += bytes.len();
+        for char in super::chars::as_utf8(string).unwrap_or_default().chars().filter(|&char| keep(char)) {
+            size += char.encode_utf8(&mut room[size..]).len();
         }
     }
     result.resize(size, 0);

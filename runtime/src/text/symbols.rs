@@ -2,7 +2,8 @@
 
 use std::cell::RefCell;
 
-use abi::image::Text;
+use abi::image::{Table, Text};
+use abi::object::Sequence;
 use abi::object::content::{ASCII, VALID};
 use abi::object::encoding::{BINARY, US_ASCII, UTF_8};
 use abi::word::{self, ID_SHIFT, Word};
@@ -11,7 +12,7 @@ use super::build::knowing;
 use super::chars::is_ascii;
 use super::quote::string_inspect;
 use super::unicode::is_printable;
-use crate::heap::Str;
+use crate::heap::{self, Str};
 use crate::system;
 
 /// A name is binary only if it is not ASCII, and then differs from the UTF-8 name with the same bytes.
@@ -30,6 +31,7 @@ struct Interned {
 
 thread_local! {
     static INTERNED: RefCell<Interned> = RefCell::default();
+    static FROZEN_LITERALS: foldhash::HashMap<(&'static [u8], u8), Str> = frozen_literals();
 }
 
 export!(
@@ -44,6 +46,10 @@ export!(
 
     fn symbol_intern(string: Str) -> Word {
         intern(string.bytes(), string.encoding() == BINARY && !is_ascii(string))
+    }
+
+    fn string_frozen_literal(string: Str) -> Str {
+        FROZEN_LITERALS.with(|literals| literals.get(&(string.bytes(), string.encoding())).copied().unwrap_or(string))
     }
 
     fn symbol_compare(first: Word, second: Word) -> i64 {
@@ -71,6 +77,16 @@ pub fn name(symbol: Word) -> &'static [u8] {
 
 fn spelt() -> &'static [Text] {
     system::image().map_or(&[], |image| system::rows(&image.symbols))
+}
+
+fn frozen_literals() -> foldhash::HashMap<(&'static [u8], u8), Str> {
+    let Some(Table { start, end }) = system::image().map(|image| &image.frozen_strings) else {
+        return Default::default();
+    };
+    let addresses = (*start as usize..*end as usize).step_by(size_of::<Sequence>());
+    // SAFETY: each row of the table is a String, and lasts as long as the program.
+    let strings = addresses.map(|address| unsafe { Str::from_word(heap::tag(address as *mut _)) });
+    strings.map(|string| ((string.bytes(), string.encoding()), string)).collect()
 }
 
 fn spelling(text: Text) -> &'static [u8] {

@@ -77,6 +77,10 @@ export!(
         })
     }
 
+    fn format_has_spare(formatter: State<Formatter>, argument_count: usize) -> bool {
+        formatter.taken().is_some_and(|taken| taken < argument_count)
+    }
+
     fn format_name(formatter: State<Formatter>, template: Str) -> Str {
         Str::new(formatter.name(template.bytes()), template.encoding())
     }

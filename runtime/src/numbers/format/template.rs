@@ -75,6 +75,15 @@ impl Formatter {
         }
     }
 
+    /// How many arguments have been taken in order, unless they are taken by number or by name.
+    pub(super) fn taken(&self) -> Option<usize> {
+        match self.addressing {
+            Addressing::Undecided => Some(0),
+            Addressing::Unnumbered(count) => Some(count),
+            Addressing::Numbered | Addressing::Named => None,
+        }
+    }
+
     pub(super) fn name<'a>(&self, template: &'a [u8]) -> &'a [u8] {
         self.progress.name.and_then(|(start, end)| template.get(start..end)).unwrap_or(b"<>")
     }

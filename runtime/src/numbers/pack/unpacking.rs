@@ -154,11 +154,13 @@ fn bits(directive: Directive, bytes: &[u8]) -> u64 {
 
 /// The binary or hexadecimal digits of `bytes`.
 fn digits(directive: Directive, bytes: &[u8]) -> Vec<u8> {
-    let width = if matches!(directive.letter, b'b' | b'B') { 1 } else { 4 };
-    let digit = |index: usize| {
-        let offset = index * width % 8;
-        let shift = if directive.letter.is_ascii_lowercase() { offset } else { 8 - width - offset };
-        b"0123456789abcdef"[usize::from(bytes[index * width / 8] >> shift) % (1 << width)]
+    let digit = |value: u8| value + if value < 10 { b'0' } else { b'a' - 10 };
+    let mut digits: Vec<u8> = match directive.letter {
+        b'H' => bytes.iter().flat_map(|byte| [byte >> 4, byte & 15].map(digit)).collect(),
+        b'h' => bytes.iter().flat_map(|byte| [byte & 15, byte >> 4].map(digit)).collect(),
+        b'B' => bytes.iter().flat_map(|byte| [7, 6, 5, 4, 3, 2, 1, 0].map(|bit| digit(byte >> bit & 1))).collect(),
+        _ => bytes.iter().flat_map(|byte| [0, 1, 2, 3, 4, 5, 6, 7].map(|bit| digit(byte >> bit & 1))).collect(),
     };
-    (0..directive.count_or(usize::MAX).min(bytes.len() * 8 / width)).map(digit).collect()
+    digits.truncate(directive.count_or(usize::MAX));
+    digits
 }

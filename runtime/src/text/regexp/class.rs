@@ -38,9 +38,10 @@ impl Parser<'_> {
     }
 
     fn member_or_range(&mut self) -> Parsed<Class> {
-        let is_nested = self.peek() == Some('[') && self.rest.get(1) != Some(&':');
+        let is_nested = matches!(self.rest, ['[', next, ..] if *next != ':');
         let first = self.member()?;
         let starts_range = self.pending.is_empty() && !matches!(self.rest, [_, ']', ..] | [_, '&', '&', ..] | [_]);
+        let ends_nested = matches!(self.rest, [_, '[', next, ..] if *next != ':');
         match first {
             Member::Class(_) if starts_range && !is_nested && self.peek() == Some('-') => {
                 Err("unmatched range specifier in char-class".into())
@@ -49,6 +50,7 @@ impl Parser<'_> {
             Member::Char(first) if starts_range && self.eat("-") => match self.member()? {
                 Member::Char(last) if first <= last => Ok(Class::Range(first, last)),
                 Member::Char(_) => Err("empty range in char class".into()),
+                Member::Class(_) if ends_nested => Ok(Class::Unknown("a range that ends in a class")),
                 Member::Class(_) => Err("char-class value at end of range".into()),
             },
             Member::Char(char) => Ok(Class::Range(char, char)),

@@ -23,7 +23,7 @@ export!(
     }
 
     pub(super) fn regexp_inspect(source: Str, options: u8) -> Str {
-        let text = Str::new(b"/", if source.encoding() == UTF_8 { UTF_8 } else { US_ASCII });
+        let text = Str::new(b"/", source.encoding());
         push_source(text, source.bytes(), source.encoding(), true);
         text.append(b"/");
         push_letters(text, options);

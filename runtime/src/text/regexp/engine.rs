@@ -13,11 +13,12 @@ const JIT_THRESHOLD: usize = 4000;
 const COST_OF_A_CALL: usize = 100;
 
 /// Address space for backtracking. Only what is used is committed.
-const MAX_STACK: usize = 1 << 30;
+pub(super) const MAX_STACK: usize = 1 << 30;
 
 /// How many steps a match may take before the clock is first read, and how many it may ever take.
 const FIRST_STEPS: u32 = 1 << 18;
-const MAX_STEPS: u32 = 1 << 30;
+pub(super) const MAX_STEPS: u32 = 1 << 30;
+const STEPS_PER_BYTE: usize = 100;
 
 pub(super) enum Failure {
     Encoding,
@@ -34,10 +35,11 @@ pub(super) struct Code {
 }
 
 impl Code {
+    /// Anchored code does not first scan the subject for characters that it needs, which would make a lexer quadratic.
     pub fn compile(text: &str, unicode: bool, anchored: bool) -> Option<Code> {
         let options = pcre2::PCRE2_MULTILINE
             | if unicode { pcre2::PCRE2_UTF } else { 0 }
-            | if anchored { pcre2::PCRE2_ANCHORED } else { 0 };
+            | if anchored { pcre2::PCRE2_ANCHORED | pcre2::PCRE2_NO_START_OPTIMIZE } else { 0 };
         let (mut error, mut offset, mut captures) = (0, 0, 0u32);
         // SAFETY: each pointer is to live memory of the size that PCRE2 expects, and a null context means the default.
         unsafe {
@@ -95,7 +97,8 @@ impl Default for Matcher {
 }
 
 impl Matcher {
-    /// The start and end of each slot up to the last that matched. Those that did not are `usize::MAX`.
+    /// The start and end of each slot up to the last that matched. Those that did not are `usize::MAX`. Unless it is
+    /// `patient`, it reaches its limit after a number of steps in proportion to the subject.
     ///
     /// # Safety
     /// If the code reads UTF-8, the subject must be valid and `from` must not be inside a character.
@@ -105,7 +108,8 @@ impl Matcher {
         code: &mut Code,
         subject: &[u8],
         from: usize,
-        seconds: f64,
+        timeout: Option<Duration>,
+        patient: bool,
     ) -> Result<Option<&[[usize; 2]]>, Failure> {
         assert!(from <= subject.len());
         if !code.is_machine_code {
@@ -121,7 +125,8 @@ impl Matcher {
             }
             let mut status = self.attempt_once(code, subject, from);
             if status == pcre2::PCRE2_ERROR_MATCHLIMIT {
-                status = self.persevere(code, subject, from, seconds)?;
+                let most = if patient { MAX_STEPS as usize } else { STEPS_PER_BYTE * subject.len() };
+                status = self.persevere(code, subject, from, timeout, most.min(MAX_STEPS as usize) as u32)?;
             }
             match status {
                 pcre2::PCRE2_ERROR_NOMATCH => Ok(None),
@@ -165,12 +170,19 @@ impl Matcher {
     /// # Safety
     /// As for [`Matcher::attempt_once`].
     #[cold]
-    unsafe fn persevere(&mut self, code: &mut Code, subject: &[u8], from: usize, seconds: f64) -> Result<i32, Failure> {
+    unsafe fn persevere(
+        &mut self,
+        code: &mut Code,
+        subject: &[u8],
+        from: usize,
+        timeout: Option<Duration>,
+        most: u32,
+    ) -> Result<i32, Failure> {
         if !code.is_machine_code {
             code.warm_up(JIT_THRESHOLD);
         }
-        let (start, timeout) = (Instant::now(), Duration::try_from_secs_f64(seconds).ok().filter(|_| seconds > 0.0));
-        let mut steps = if timeout.is_some() { FIRST_STEPS } else { MAX_STEPS };
+        let start = Instant::now();
+        let mut steps = if timeout.is_some() { FIRST_STEPS } else { most };
         loop {
             // SAFETY: the context is live, and the caller vouches for the rest.
             let status = unsafe {
@@ -183,7 +195,7 @@ impl Matcher {
                 return Ok(status);
             } else if timeout.is_some_and(|timeout| start.elapsed() > timeout) {
                 return Err(Failure::Timeout);
-            } else if steps == MAX_STEPS {
+            } else if steps >= most {
                 return Err(Failure::Limit);
             }
             steps *= 2;

@@ -19,20 +19,17 @@ impl Parser<'_> {
             Some('z') => Some(Node::Anchor(Anchor::End)),
             Some('Z') => Some(Node::Anchor(Anchor::EndOrLastNewline)),
             Some('K') => Some(Node::Anchor(Anchor::Keep)),
-            Some('G') => {
-                self.has_search_start = true;
-                Some(Node::Anchor(Anchor::SearchStart))
-            }
+            Some('G') => Some(Node::Anchor(Anchor::SearchStart)),
             Some(letter @ ('b' | 'B')) => Some(Node::Anchor(Anchor::WordBoundary { negated: letter == 'B', ascii })),
             Some('R') => Some(Node::Linebreak),
             Some('X') => Some(Node::Grapheme),
-            Some('k') => self.reference(false)?.map(|target| Node::Backreference { target, caseless }),
-            Some('g') => self.reference(true)?.map(Node::Call),
+            Some('k') => self.reference(false)?.map(|(target, level)| Node::Backreference { target, level, caseless }),
+            Some('g') => self.reference(true)?.map(|(target, _)| Node::Call(target)),
             Some('1'..='9') => {
                 self.rest = start;
                 let number = self.digits(10, usize::MAX).0 as usize;
                 let is_group = number < self.names.len().max(10);
-                is_group.then_some(Node::Backreference { target: Target::Number(number), caseless })
+                is_group.then_some(Node::Backreference { target: Target::Number(number), level: None, caseless })
             }
             _ => None,
         };
@@ -45,27 +42,31 @@ impl Parser<'_> {
         )
     }
 
-    /// `<name>` or `'name'`, where the name may be a number, and that may be relative.
-    pub fn reference(&mut self, is_call: bool) -> Parsed<Option<Target>> {
-        let name = match (self.eat("<"), self.peek()) {
+    /// `<name>` or `'name'`, where the name may be a number, and that may be relative. Except in a call, a level
+    /// of recursion may follow, as in `<name+1>`.
+    pub fn reference(&mut self, is_call: bool) -> Parsed<Option<(Target, Option<i32>)>> {
+        let mut name = match (self.eat("<"), self.peek()) {
             (true, _) => self.name('>')?,
             (false, Some('\'')) => self.next().map_or(Ok(String::new()), |close| self.name(close))?,
             _ => return Ok(None),
         };
-        let has_level = |(head, level): (&str, &str)| !head.is_empty() && level.parse::<u32>().is_ok();
-        Ok(Some(match name.parse::<isize>() {
+        let sign = name.match_indices(['+', '-']).map(|(at, _)| at).find(|&at| at > 0 && !is_call);
+        let level =
+            sign.map(|at| name[at..].parse().map_err(|_| format!("invalid group name <{name}>"))).transpose()?;
+        name.truncate(sign.unwrap_or(name.len()));
+        let target = match name.parse::<isize>() {
             Ok(number) if name.starts_with('-') => {
                 let group = self.names.len().checked_add_signed(number).filter(|&group| group > 0 && number < 0);
                 Target::Number(group.ok_or("invalid backref number/name")?)
             }
             Ok(number) if name.starts_with('+') && is_call => Target::Number(self.names.len() + number as usize - 1),
             Ok(number) if !name.starts_with('+') => Target::Number(number as usize),
-            _ if !is_call && name.rsplit_once(['+', '-']).is_some_and(has_level) => Target::Level,
             _ if !is_call && !self.names.iter().flatten().any(|defined| *defined == name) => {
                 return Err(format!("undefined name <{name}> reference"));
             }
             _ => Target::Name(name),
-        }))
+        };
+        Ok(Some((target, level)))
     }
 
     /// An escape that stands for a class, such as `\d` or `\p{Greek}`.

@@ -1,38 +1,36 @@
-//! Regular expressions: Ruby's syntax is parsed, translated to PCRE2's, and matched by its JIT.
+//! Regular expressions: Ruby's syntax is parsed, translated to PCRE2's, and matched by its JIT. What PCRE2 would
+//! match differently, or only after exponential work, goes to a slower matcher of our own.
 //!
 //! Compiled patterns live in a cache that is emptied when it fills. A key holds a pattern's place in the cache, the
 //! cache's generation and the options, so with the pattern's text it is always enough to compile it again.
 
+mod backtrack;
+mod check;
 mod class;
 mod display;
 mod engine;
 mod escape;
 mod parse;
+mod program;
 mod properties;
+mod steps;
 mod syntax;
 mod translate;
 mod translate_class;
 
 use std::cell::RefCell;
 
-use abi::object::content::{ASCII, BROKEN};
-use abi::object::encoding::{US_ASCII, UTF_8};
-use abi::word::NIL;
+use abi::object::encoding::US_ASCII;
 
-use self::engine::{Code, Failure, Matcher};
-use self::syntax::{FIXED_ENCODING, Pattern};
-use self::translate::{Refusal, Slots};
-use super::chars::{content_of, message};
-use super::index::{string_is_boundary, string_previous};
-use super::matches::{self, Group};
-use super::symbols;
+use self::engine::Failure;
+use self::program::{LastSearch, Program};
+use self::syntax::FIXED_ENCODING;
+use super::chars::message;
+use super::matches;
 use crate::heap::Str;
 
 const OPTION_BITS: u32 = 8;
 const PLACE_BITS: u32 = 12;
-
-const FORWARDS: u8 = 0;
-const BACKWARDS: u8 = 2;
 
 thread_local! {
     static STATE: RefCell<State> = RefCell::default();
@@ -56,6 +54,10 @@ export!(
 
     fn regexp_encoding(key: i64, source: Str) -> u8 {
         with_program(key, source, |program| program.pattern.fixed_encoding.unwrap_or(US_ASCII))
+    }
+
+    fn regexp_is_linear(key: i64, source: Str) -> i64 {
+        with_program(key, source, |program| program.pattern.is_linear_in_cruby().map_or(-1, i64::from))
     }
 
     fn regexp_layout(key: i64, source: Str) -> Str {
@@ -83,7 +85,7 @@ export!(
     }
 
     fn regexp_match_attempt() -> usize {
-        STATE.with_borrow(|state| state.last.matcher.attempt())
+        STATE.with_borrow(|state| state.last.attempt)
     }
 
     fn regexp_offsets() -> Str {
@@ -103,13 +105,6 @@ fn with_program<T>(key: i64, source: Str, read: impl FnOnce(&Program) -> T) -> T
 struct State {
     cache: Cache,
     last: LastSearch,
-}
-
-#[derive(Default)]
-struct LastSearch {
-    matcher: Matcher,
-    groups: Vec<Group>,
-    refusal: Refusal,
 }
 
 #[derive(Default)]
@@ -145,72 +140,9 @@ impl Cache {
     }
 }
 
-struct Program {
-    pattern: Pattern,
-    layout: Vec<Group>,
-    /// By whether the subject is read as UTF-8, then whether the match is anchored. Each is made when first needed.
-    variants: [[Option<(Code, Slots)>; 2]; 2],
-}
-
-impl Program {
-    fn new(pattern: Pattern) -> Program {
-        let group = |name: &Option<String>| Group {
-            start: Group::UNMATCHED,
-            end: Group::UNMATCHED,
-            name: name.as_ref().map_or(NIL, |name| symbols::intern(name.as_bytes(), false)),
-        };
-        Program { layout: pattern.names.iter().map(group).collect(), pattern, variants: Default::default() }
-    }
-
-    #[inline]
-    fn search(
-        &mut self,
-        subject: Str,
-        mut from: usize,
-        direction: u8,
-        seconds: f64,
-        last: &mut LastSearch,
-    ) -> Result<bool, Failure> {
-        let encoding = match (content_of(subject), self.pattern.fixed_encoding) {
-            (BROKEN, _) => return Err(Failure::Encoding),
-            (ASCII, fixed) => fixed.unwrap_or(US_ASCII),
-            (_, Some(fixed)) if fixed != subject.encoding() => return Err(Failure::Encoding),
-            _ => subject.encoding(),
-        };
-        if direction == BACKWARDS && self.pattern.has_search_start {
-            return Err(Failure::Refused("\\G, searched backwards"));
-        }
-        let (unicode, anchored) = (encoding == UTF_8, direction != FORWARDS);
-        let (code, slots) = match &mut self.variants[usize::from(unicode)][usize::from(anchored)] {
-            Some(variant) => variant,
-            empty => empty.insert(compile(&self.pattern, unicode, anchored).map_err(Failure::Refused)?),
-        };
-        while !string_is_boundary(subject, from) {
-            from += 1;
-        }
-        loop {
-            // SAFETY: if the code reads UTF-8 then the subject is valid, and `from` is the start of a character.
-            if let Some(spans) = unsafe { last.matcher.run(code, subject.bytes(), from, seconds) }? {
-                last.groups.clone_from(&self.layout);
-                slots.fill(&mut last.groups, spans);
-                return Ok(true);
-            }
-            if direction != BACKWARDS || from == 0 {
-                return Ok(false);
-            }
-            from = string_previous(subject, from);
-        }
-    }
-}
-
-#[cold]
-fn compile(pattern: &Pattern, unicode: bool, anchored: bool) -> Result<(Code, Slots), Refusal> {
-    let (text, slots) = translate::translate(pattern, unicode)?;
-    Ok((Code::compile(&text, unicode, anchored).ok_or("more than the engine can compile")?, slots))
-}
-
 #[cfg(test)]
 mod tests {
+    use super::program::FORWARDS;
     use super::*;
 
     fn search(source: &str, subject: &str) -> i64 {
@@ -230,12 +162,18 @@ mod tests {
 
     #[test]
     fn what_cannot_be_translated_is_not_a_failed_match() {
-        assert_eq!((search("(?~ab)", "x"), search("(a\\1?)", "x"), search("ab", "x")), (-5, -5, -1));
+        assert_eq!((search("\\p{InGreek}", "x"), search("(?<=a\\K)", "x"), search("ab", "x")), (-5, -5, -1));
+    }
+
+    #[test]
+    fn exponential_backtracking_is_memoised() {
+        let subject = format!("{}!", "a".repeat(5000));
+        assert_eq!((search("^(a|aa)+$", &subject), search("^(a*)*$|!", &subject)), (-1, 5000));
     }
 
     #[test]
     fn a_runaway_match_runs_out_of_time() {
-        let (source, subject) = (message("\\A(a|aa)+\\z"), message(&format!("{}b", "a".repeat(80))));
+        let (source, subject) = (message("\\A(a|aa)+\\1\\z"), message(&format!("{}b", "a".repeat(80))));
         assert_eq!(regexp_search(regexp_compile(source, 0), source, subject, 0, FORWARDS, 0.01), -3);
     }
 }

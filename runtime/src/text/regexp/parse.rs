@@ -2,6 +2,7 @@
 
 use abi::object::encoding::{BINARY, UTF_8};
 
+use super::check::check;
 use super::syntax::{
     Anchor, EXTENDED, FIXED_ENCODING, Greed, IGNORE_CASE, MULTILINE, NO_ENCODING, Node, Pattern, Target,
 };
@@ -25,7 +26,7 @@ pub(super) fn parse(source: &[u8], mut encoding: u8, options: u8) -> Parsed<Patt
     let pattern = Parser::new(&text, encoding, options, true).pattern(options)?;
     let named = pattern.names.iter().any(Option::is_some);
     let pattern = if named { Parser::new(&text, encoding, options, false).pattern(options)? } else { pattern };
-    check(&pattern, &pattern.root, named)?;
+    check(&pattern, named)?;
     Ok(pattern)
 }
 
@@ -49,7 +50,6 @@ pub(super) struct Parser<'a> {
     pub encoding: u8,
     pub fixed_encoding: Option<u8>,
     pub has_property: bool,
-    pub has_search_start: bool,
     pub names: Vec<Option<String>>,
     /// The characters of a `\u{...}` list that are still to come, last first.
     pub pending: Vec<char>,
@@ -65,7 +65,6 @@ impl<'a> Parser<'a> {
             encoding,
             fixed_encoding: text.iter().any(|char| !char.is_ascii()).then_some(encoding),
             has_property: false,
-            has_search_start: false,
             names: vec![None],
             pending: Vec::new(),
             plain_groups_capture,
@@ -84,7 +83,7 @@ impl<'a> Parser<'a> {
         }
         let own = (self.has_property || options & FIXED_ENCODING != 0).then_some(self.encoding);
         let fixed_encoding = self.fixed_encoding.or(own);
-        Ok(Pattern { root, names: self.names, fixed_encoding, has_search_start: self.has_search_start })
+        Ok(Pattern::new(root, self.names, fixed_encoding))
     }
 
     pub fn peek(&self) -> Option<char> {
@@ -248,16 +247,12 @@ impl<'a> Parser<'a> {
             self.rest = start;
             return Ok(None);
         }
-        // After `{n}` a question mark is another quantifier, and a backward range is possessive.
-        Ok(Some(if high_digits > 0 && low > high {
-            (high, Some(low), Greed::Possessive)
-        } else {
-            (
-                low,
-                (high_digits > 0).then_some(high),
-                if is_range && self.eat("?") { Greed::Lazy } else { Greed::Greedy },
-            )
-        }))
+        if high_digits > 0 && low > high {
+            return Err("upper is smaller than lower in repeat range".into());
+        }
+        // After `{n}` a question mark is another quantifier.
+        let greed = if is_range && self.eat("?") { Greed::Lazy } else { Greed::Greedy };
+        Ok(Some((low, (high_digits > 0).then_some(high), greed)))
     }
 
     fn group(&mut self) -> Parsed<Node> {
@@ -279,7 +274,7 @@ impl<'a> Parser<'a> {
         match self.next() {
             Some(':') => self.body(),
             Some('>') => Ok(Node::Atomic(Box::new(self.body()?))),
-            Some('~') => self.body().map(|_| Node::Absent),
+            Some('~') => Ok(Node::Absent(Box::new(self.body()?))),
             Some('<') => self.named_capture('>'),
             Some('\'') => self.named_capture('\''),
             Some('(') => self.conditional(),
@@ -321,9 +316,9 @@ impl<'a> Parser<'a> {
     fn conditional(&mut self) -> Parsed<Node> {
         let target = match self.peek() {
             Some('0'..='9') => Some(Target::Number(self.digits(10, usize::MAX).0 as usize)),
-            _ => self.reference(false)?,
+            _ => self.reference(false)?.map(|(target, _)| target),
         };
-        let target = target.ok_or("invalid backref number/name")?;
+        let target = target.ok_or("invalid conditional pattern")?;
         if !self.eat(")") {
             return Err("undefined group option".into());
         }
@@ -364,45 +359,4 @@ pub(super) const OPTION_LETTERS: [(char, u8); 3] = [('m', MULTILINE), ('i', IGNO
 
 pub(super) fn option_bit(letter: char) -> Option<u8> {
     OPTION_LETTERS.iter().find(|&&(name, _)| name == letter).map(|&(_, bit)| bit)
-}
-
-/// Finds the errors that need the whole pattern: in references and in look-behinds.
-fn check(pattern: &Pattern, node: &Node, named: bool) -> Parsed<()> {
-    match node {
-        Node::Backreference { target, .. } | Node::Conditional { target, .. } | Node::Call(target) => {
-            let is_call = matches!(node, Node::Call(_));
-            match (target, pattern.groups(target).len()) {
-                (Target::Number(1..), _) if named => Err("numbered backref/call is not allowed. (use name)".into()),
-                (Target::Number(number), 0) if is_call => Err(format!("undefined group <{number}> reference")),
-                (Target::Number(0), _) | (Target::Number(_), 0) if !is_call => {
-                    Err("invalid backref number/name".into())
-                }
-                (Target::Name(name), 0) => Err(format!("undefined name <{name}> reference")),
-                (Target::Name(name), 2..) if is_call => Err(format!("multiplex definition name <{name}> call")),
-                _ => Ok(()),
-            }?;
-        }
-        Node::Look { behind: true, negated, node } if !can_look_behind(node, *negated) => {
-            return Err("invalid pattern in look-behind".into());
-        }
-        _ => {}
-    }
-    node.children().into_iter().try_for_each(|child| check(pattern, child, named))
-}
-
-fn can_look_behind(node: &Node, negated: bool) -> bool {
-    let is_banned = |node: &Node| match node {
-        Node::Capture { .. } => negated,
-        Node::Look { behind, .. } => !behind,
-        Node::Anchor(anchor) => matches!(anchor, Anchor::End | Anchor::EndOrLastNewline),
-        Node::Atomic(_) | Node::Repeat { greed: Greed::Possessive, .. } => true,
-        _ => false,
-    };
-    // The width of a call is left for the engine to judge.
-    let is_fixed = |node: &Node| node.width().is_some() || node.find(&|node| matches!(node, Node::Call(_))).is_some();
-    node.find(&is_banned).is_none()
-        && match node {
-            Node::Alternatives(branches) => branches.iter().all(is_fixed),
-            _ => is_fixed(node),
-        }
 }

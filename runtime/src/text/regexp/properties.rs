@@ -21,11 +21,11 @@ pub(super) fn look_up(name: &str, unicode: bool) -> Option<Class> {
     }
     let words: Vec<_> = CATEGORIES.split(' ').collect();
     if let Some(category) = words.chunks(2).find(|names| names.contains(&name.as_str())) {
-        return Some(Class::Property(Some(category[0].into())));
+        return Some(Class::Property(category[0].into()));
     }
     match name.as_str() {
         "xposixpunct" => Some(of_kind(Kind::Punct)),
-        "assigned" => Some(Class::Property(Some("cn".into())).negated_if(true)),
+        "assigned" => Some(Class::Property("cn".into()).negated_if(true)),
         // PCRE2's own inventions.
         "xan" | "xsp" | "xps" | "xwd" | "xuc" => None,
         _ => Kind::named(&name).map(of_kind).or_else(|| engine_property(&name)),
@@ -39,5 +39,5 @@ fn engine_property(name: &str) -> Option<Class> {
     let is_known = |spelling: &String| Code::compile(&format!("\\p{{{spelling}}}"), true, false).is_some();
     let known = spellings.into_iter().filter(|_| name.bytes().all(|byte| byte.is_ascii_alphanumeric())).find(is_known);
     (known.is_some() || BEYOND_THE_ENGINE.iter().any(|prefix| name.starts_with(prefix)))
-        .then_some(Class::Property(known))
+        .then(|| known.map_or(Class::Unknown("this Unicode property"), Class::Property))
 }

@@ -1,4 +1,4 @@
-//! Writes a parsed pattern in PCRE2's syntax, or refuses if PCRE2 would match differently.
+//! Writes a parsed pattern in PCRE2's syntax, or declines if PCRE2 would match differently.
 //!
 //! PCRE2 forgets what a subroutine call captured, and Ruby does not. So a call is written out in place, as a copy of
 //! its group, and only a call from within the group itself stays a call. One of Ruby's groups can therefore have
@@ -19,50 +19,39 @@ const MAX_TEXT: usize = 1 << 22;
 const MAX_OPEN_GROUPS: usize = 250;
 
 /// Which group each slot belongs to.
-pub(super) struct Slots {
-    groups: Vec<usize>,
-    /// The groups for which PCRE2 may end with another capture than Ruby.
-    lost: Vec<usize>,
-}
+pub(super) struct Slots(Vec<usize>);
 
 impl Slots {
     /// Of a group's slots, the one that ends last matched last.
     #[inline]
     pub fn fill(&self, groups: &mut [Group], spans: &[[usize; 2]]) {
-        for (&group, &[start, end]) in self.groups.iter().zip(spans) {
+        for (&group, &[start, end]) in self.0.iter().zip(spans) {
             let (group, start, end) = (&mut groups[group], start as i64, end as i64);
             if (end, start) > (group.end, group.start) {
                 (group.start, group.end) = (start, end);
             }
         }
-        for &group in &self.lost {
-            groups[group].start = Group::LOST;
-        }
     }
 }
 
 pub(super) fn translate(pattern: &Pattern, unicode: bool) -> Result<(String, Slots), Refusal> {
-    let slots = Slots { groups: vec![0], lost: Vec::new() };
-    let whole = Open { slot: 0, is_recursive: false };
-    let mut writer = Writer {
-        pattern,
-        unicode,
-        text: String::new(),
-        slots,
-        open: vec![whole],
-        referenced: Vec::new(),
-        in_loop: false,
-    };
+    let mut writer = Writer::new(pattern, unicode);
     writer.node(&pattern.root)?;
-    writer.close_group();
+    writer.close_group()?;
     let Writer { text, slots, referenced, .. } = writer;
-    let is_plain =
-        |group: &usize| slots.groups.iter().filter(|&own| own == group).count() == 1 && !slots.lost.contains(group);
-    if referenced.iter().all(is_plain) {
-        Ok((text, slots))
+    let has_one_slot = |group: &usize| slots.iter().filter(|&own| own == group).count() == 1;
+    if referenced.iter().all(has_one_slot) {
+        Ok((text, Slots(slots)))
     } else {
-        Err("a backreference to a group that is called, or repeated while empty")
+        Err("a backreference to a called group")
     }
+}
+
+/// A run of nodes that have no others inside them.
+pub(super) fn translate_leaves(pattern: &Pattern, nodes: &[Node], unicode: bool) -> Result<String, Refusal> {
+    let mut writer = Writer::new(pattern, unicode);
+    writer.sequence(nodes)?;
+    Ok(writer.text)
 }
 
 struct Open {
@@ -74,16 +63,21 @@ struct Writer<'a> {
     pattern: &'a Pattern,
     unicode: bool,
     text: String,
-    slots: Slots,
+    slots: Vec<usize>,
     open: Vec<Open>,
     referenced: Vec<usize>,
     in_loop: bool,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    fn new(pattern: &'a Pattern, unicode: bool) -> Self {
+        let open = vec![Open { slot: 0, is_recursive: false }];
+        Writer { pattern, unicode, text: String::new(), slots: vec![0], open, referenced: Vec::new(), in_loop: false }
+    }
+
     fn node(&mut self, node: &Node) -> Result<(), Refusal> {
         match node {
-            Node::Char { .. } => self.sequence(std::slice::from_ref(node))?,
+            Node::Char { .. } => self.sequence(node.as_slice())?,
             Node::Any { newline } => self.text += if *newline { "(?s:.)" } else { "." },
             Node::Class { class, caseless } => self.class(class, *caseless)?,
             Node::Anchor(anchor) => self.anchor(*anchor)?,
@@ -97,8 +91,9 @@ impl Writer<'_> {
             Node::Look { behind, negated, node } => {
                 self.enclosed(["(?=", "(?!", "(?<=", "(?<!"][usize::from(*behind) * 2 + usize::from(*negated)], node)?;
             }
-            Node::Absent => return Err("the absence operator"),
-            Node::Backreference { target, caseless } => {
+            Node::Absent(_) => return Err("the absence operator"),
+            Node::Backreference { level: Some(_), .. } => return Err("a backreference to a level of recursion"),
+            Node::Backreference { target, caseless, .. } => {
                 let references: Vec<_> =
                     self.references(target)?.iter().rev().map(|group| format!(r"\k<g{group}>")).collect();
                 _ = write!(self.text, "(?>{}{})", if *caseless { "(?i)" } else { "" }, references.join("|"));
@@ -118,8 +113,7 @@ impl Writer<'_> {
 
     fn enclosed(&mut self, opening: &str, node: &Node) -> Result<(), Refusal> {
         self.text += opening;
-        let branches = if let Node::Alternatives(branches) = node { branches } else { std::slice::from_ref(node) };
-        for (index, branch) in branches.iter().enumerate() {
+        for (index, branch) in node.branches().iter().enumerate() {
             self.text += if index > 0 { "|" } else { "" };
             self.node(branch)?;
         }
@@ -128,11 +122,9 @@ impl Writer<'_> {
     }
 
     fn sequence(&mut self, nodes: &[Node]) -> Result<(), Refusal> {
-        let caseless_char =
-            |node: &Node| if let Node::Char { char, caseless: true } = node { Some(*char) } else { None };
-        for run in nodes.chunk_by(|a, b| caseless_char(a).and(caseless_char(b)).is_some()) {
+        for run in nodes.chunk_by(|a, b| a.caseless_char().and(b.caseless_char()).is_some()) {
             match &run[0] {
-                Node::Char { caseless: true, .. } => self.caseless_text(run.iter().filter_map(caseless_char))?,
+                Node::Char { caseless: true, .. } => self.caseless_text(run.iter().filter_map(Node::caseless_char))?,
                 Node::Char { char, .. } => push_char(&mut self.text, *char),
                 other => self.node(other)?,
             }
@@ -262,6 +254,7 @@ impl Writer<'_> {
                     return Ok(());
                 }
             }
+            _ if node.can_be_empty() && (min > 1 || max > Some(1)) => return Err("a counted round that can be empty"),
             _ if max == Some(1) => self.enclosed("(?:", node)?,
             _ => self.loop_body(node)?,
         }
@@ -272,16 +265,13 @@ impl Writer<'_> {
     /// PCRE2 stops repeating after an empty round. Ruby may go on, or undo the round, according to what it captured.
     /// They agree if the loop is outermost and its body is one group that is empty only as a last resort.
     fn loop_body(&mut self, body: &Node) -> Result<(), Refusal> {
-        if body.captures_when_empty() && body.prefers_empty() {
-            return Err("a repeated group that prefers to be empty");
+        let is_one_group = matches!(body, Node::Capture { node, .. } if !node.captures_when_empty());
+        if body.captures_when_empty() && (self.in_loop || !is_one_group || body.prefers_empty()) {
+            return Err("a loop that captures in an empty round");
         }
-        let (first, was_in_loop) = (self.slots.groups.len(), std::mem::replace(&mut self.in_loop, true));
+        let was_in_loop = std::mem::replace(&mut self.in_loop, true);
         self.enclosed("(?:", body)?;
         self.in_loop = was_in_loop;
-        let agrees = !was_in_loop && matches!(body, Node::Capture { node, .. } if !node.captures_when_empty());
-        if body.captures_when_empty() && !agrees {
-            self.slots.lost.extend(&self.slots.groups[first..]);
-        }
         Ok(())
     }
 
@@ -294,36 +284,35 @@ impl Writer<'_> {
         if self.text.len() > MAX_TEXT || self.open.len() > MAX_OPEN_GROUPS {
             return Err("too many subexpression calls");
         }
-        let opening = if self.slots.groups.contains(&group) { "(".into() } else { format!("(?<g{group}>") };
-        self.open.push(Open { slot: self.slots.groups.len(), is_recursive: false });
-        self.slots.groups.push(group);
+        let opening = if self.slots.contains(&group) { "(".into() } else { format!("(?<g{group}>") };
+        self.open.push(Open { slot: self.slots.len(), is_recursive: false });
+        self.slots.push(group);
         self.enclosed(&opening, node)?;
-        self.close_group();
-        Ok(())
+        self.close_group()
     }
 
-    fn close_group(&mut self) {
-        if let Some(Open { slot, is_recursive: true }) = self.open.pop() {
-            let own = self.slots.groups[slot];
-            self.slots.lost.extend(self.slots.groups[slot..].iter().filter(|&&group| group != own));
+    fn close_group(&mut self) -> Result<(), Refusal> {
+        match self.open.pop() {
+            Some(Open { slot, is_recursive: true }) if slot + 1 < self.slots.len() => {
+                Err("a group in a recursive call")
+            }
+            _ => Ok(()),
         }
     }
 
     fn call(&mut self, group: usize) -> Result<(), Refusal> {
-        if let Some(open) = self.open.iter_mut().rfind(|open| self.slots.groups[open.slot] == group) {
+        if let Some(open) = self.open.iter_mut().rfind(|open| self.slots[open.slot] == group) {
             open.is_recursive = true;
             _ = write!(self.text, "(?{})", open.slot);
             return Ok(());
         }
         let is_called = |node: &Node| matches!(node, Node::Capture { group: own, .. } if *own == group);
-        self.node(self.pattern.root.find(&is_called).ok_or("the absence operator")?)
+        self.node(self.pattern.root.find(&is_called).expect("the parser has checked the call"))
     }
 
     fn references(&mut self, target: &Target) -> Result<Vec<usize>, Refusal> {
         let groups = self.pattern.groups(target);
-        if groups.is_empty() {
-            return Err("a backreference to a level of recursion");
-        } else if self.open.iter().any(|open| groups.contains(&self.slots.groups[open.slot])) {
+        if self.open.iter().any(|open| groups.contains(&self.slots[open.slot])) {
             return Err("a backreference inside its own group");
         }
         self.referenced.extend(&groups);

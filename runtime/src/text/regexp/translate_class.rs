@@ -55,6 +55,7 @@ fn holds(class: &Class, letter: char) -> Result<bool, Refusal> {
         Class::Range(..) | Class::Property(_) | Class::Kind { kind: Kind::Upper | Kind::Lower, .. } => {
             Err("a nested class beyond ASCII that ignores case")
         }
+        Class::Unknown(refusal) => Err(refusal),
         Class::Kind { kind: Kind::Xdigit, .. } => Ok(letter.is_ascii_hexdigit()),
         Class::Kind { kind, .. } => {
             Ok(!matches!(kind, Kind::Blank | Kind::Cntrl | Kind::Digit | Kind::Punct | Kind::Space))
@@ -89,9 +90,8 @@ impl Members {
             Class::Kind { kind, ascii } if *ascii || !self.unicode => _ = write!(self.listed, "[:{}:]", kind.name()),
             Class::Kind { kind: Kind::Upper | Kind::Lower, .. } if self.caseless => self.listed += r"\p{Cased}",
             Class::Kind { kind, .. } => self.listed += unicode_members(*kind),
-            Class::Property(name) => {
-                _ = write!(self.listed, "\\p{{{}}}", name.as_ref().ok_or("this Unicode property")?)
-            }
+            Class::Property(name) => _ = write!(self.listed, "\\p{{{name}}}"),
+            Class::Unknown(refusal) => return Err(refusal),
             Class::Union(members) => members.iter().try_for_each(|member| self.add(member))?,
             Class::Not(inner) => match **inner {
                 Class::Kind { kind, ascii } if ascii || !self.unicode => {
