@@ -12,7 +12,8 @@ pub struct Header {
     pub frozen: u8,
     /// For strings: one of [`encoding`].
     pub encoding: u8,
-    /// For strings: one of [`content`]. Whoever changes the bytes keeps it true or resets it.
+    /// For strings: one of [`content`]. Whoever changes the bytes keeps it true or resets it. For arrays of numbers:
+    /// non-zero once one has held `nil`.
     pub content: u8,
 }
 

@@ -62,7 +62,9 @@ impl Storage {
         let is_small = program.bignum_places.as_ref().is_some_and(|places| !places.contains(&place));
         let fits_byte = |member: &Member| matches!(member, Member::True | Member::False | Member::Nil | Member::Unset);
         let is_immediate = |member: &Member| {
-            member.is_single_valued() || *member == Member::Symbol || *member == Member::Integer && is_small
+            member.is_single_valued()
+                || matches!(member, Member::Symbol | Member::Raw)
+                || *member == Member::Integer && is_small
         };
         match Repr::of(types, ty) {
             Repr::Void => Storage::Void,

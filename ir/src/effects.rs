@@ -29,8 +29,7 @@ impl Executable {
         self.spread(|func, writing| {
             func.insts().any(|inst| match inst.op {
                 Op::Invoke(callee) => writing.contains(callee),
-                Op::StackIsFull => false,
-                ref op => !op.is_removable(),
+                ref op => op.may_write(),
             })
         })
     }
@@ -60,6 +59,7 @@ impl Executable {
             Op::Invoke(callee) if self.functions[callee].cold || self.functions[callee].rare => true,
             Op::Invoke(_) => never_returns && !inst.args.iter().any(|&arg| self.holds_closure(func, arg)),
             Op::Runtime(_) => never_returns,
+            Op::Unlikely => true,
             _ => false,
         }
     }

@@ -25,6 +25,8 @@ pub struct Executable {
     pub thrown: Type,
     /// The only places that can hold a bignum, once that is known.
     pub bignum_places: Option<FxHashSet<Place>>,
+    /// What the optimiser did to the user's code, and what it could not do.
+    pub remarks: Vec<crate::remarks::Remark>,
 }
 
 /// Somewhere in memory that holds a Ruby value.

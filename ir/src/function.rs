@@ -83,6 +83,7 @@ pub enum Literal {
     String(Rc<Text>),
     /// One string for the whole program.
     FrozenString(Rc<Text>),
+    Raw(u64),
     /// What a variable holds on a path where it is never read.
     Undefined,
 }
@@ -137,6 +138,28 @@ pub enum Op {
     Specialised(Primitive, HeapId),
     /// Whether the stack has no room for more frames.
     StackIsFull,
+
+    // Only in optimised code.
+    /// True only if the primitive gives a fixnum for these fixnums.
+    Fits(Primitive),
+    /// An Integer primitive that neither takes nor gives a bignum.
+    Fitting(Primitive),
+    /// `(first * second + third) % fourth`, with no bignum made on the way. The fourth is not zero.
+    MultiplyModulo,
+    /// The low 64 bits of an Integer.
+    ToRaw,
+    /// The Integer for an unsigned word, which has at most so many bits.
+    FromRaw(u8),
+    /// An Integer primitive on unsigned words, wrapping. A shift is by less than 64.
+    Raw(Primitive),
+    /// The address of a string's bytes or an array's elements. An access to one takes it as a last argument.
+    Storage,
+    /// True only if the array, whose elements are numbers or `nil`, holds no `nil`.
+    IsDense,
+    /// Marks its block as one that seldom runs.
+    Unlikely,
+    /// A test whose two outcomes lead to equivalent code, so that any test may take its place.
+    Speculate,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -175,12 +198,26 @@ impl Literal {
         match self {
             Literal::Single(member) => Some(*member),
             Literal::String(_) | Literal::FrozenString(_) => Some(Member::String),
+            Literal::Raw(_) => Some(Member::Raw),
             Literal::Undefined => None,
         }
     }
 }
 
 impl Op {
+    /// The primitive that gives the same result.
+    pub fn primitive(&self) -> Option<Primitive> {
+        match *self {
+            Op::Primitive(primitive) | Op::Specialised(primitive, _) | Op::Fitting(primitive) => Some(primitive),
+            _ => None,
+        }
+    }
+
+    /// Whether it may change something that Ruby code can read. For a call, ask [`crate::Executable::writing`].
+    pub fn may_write(&self) -> bool {
+        !self.is_removable() && !matches!(self, Op::StackIsFull | Op::Unlikely | Op::Speculate)
+    }
+
     pub fn may_throw(&self) -> bool {
         matches!(self, Op::Call(_) | Op::Invoke(_))
     }
@@ -200,6 +237,8 @@ impl Op {
             Op::Const(_) | Op::GlobalGet(_) | Op::VarGet(_) | Op::Test(_) | Op::Cast | Op::New(_) | Op::Load(..) => {
                 true
             }
+            Op::Fits(_) | Op::Fitting(_) | Op::MultiplyModulo | Op::Storage | Op::IsDense => true,
+            Op::ToRaw | Op::FromRaw(_) | Op::Raw(_) => true,
             _ => false,
         }
     }
@@ -326,6 +365,19 @@ impl Function {
     pub fn params_of(&self, edge: &Edge) -> &[Value] {
         let params = &self.blocks[edge.target].params;
         &params[params.len() - edge.args.len()..]
+    }
+
+    /// Gives an edge a block of its own that starts with the instructions, and gives that block.
+    pub fn split_edge(&mut self, from: BlockId, position: usize, insts: Vec<Inst>) -> BlockId {
+        let middle = self.blocks.next_key();
+        let edge = std::mem::replace(&mut self.blocks[from].exit.edges_mut()[position], Edge::to(middle, &[]));
+        self.blocks.push(Block { insts, exit: Exit::Jump(edge), ..Block::default() })
+    }
+
+    /// Moves all but the entry block's parameters and leading constants to a new block, and gives that.
+    pub fn split_entry(&mut self) -> BlockId {
+        let is_shared = |inst: &&Inst| matches!(&inst.op, Op::Const(literal) if !matches!(literal, Literal::String(_)));
+        self.split_block(self.entry, self.blocks[self.entry].insts.iter().take_while(is_shared).count())
     }
 
     /// Moves the instructions from `at` on, and the exit, to a new block that this one jumps to.

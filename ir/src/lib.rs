@@ -15,6 +15,7 @@ pub mod names;
 pub mod primitive;
 mod print;
 pub mod program;
+pub mod remarks;
 pub mod source;
 pub mod ssa;
 pub mod types;

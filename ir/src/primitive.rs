@@ -93,6 +93,19 @@ primitives! {
 }
 
 impl Primitive {
+    /// Whether it can give a bignum for fixnums.
+    pub fn may_overflow(self) -> bool {
+        use Primitive::*;
+        matches!(self, IntAdd | IntSub | IntMul | IntDiv | IntShl)
+    }
+
+    /// Whether it works one way on fixnums and another on bignums.
+    pub fn has_slow_path(self) -> bool {
+        use Primitive::*;
+        self.may_overflow()
+            || matches!(self, IntMod | IntAnd | IntOr | IntXor | IntShr | IntLt | IntLe | IntEq | IntToFloat)
+    }
+
     /// The outcome of a test on fixnums, or `None` for any other primitive.
     pub fn test(self, args: &[i64]) -> Option<bool> {
         use Primitive::*;
@@ -117,6 +130,9 @@ impl Primitive {
             IntAnd => Some(a & b),
             IntOr => Some(a | b),
             IntXor => Some(a ^ b),
+            IntShr if b >= 0 => Some(a >> b.min(63)),
+            IntDiv if b > 0 => Some(a.div_euclid(b)),
+            IntMod if b > 0 => Some(a.rem_euclid(b)),
             IntShl if (0..62).contains(&b) => a.checked_mul(1 << b),
             _ => None,
         };

@@ -11,6 +11,9 @@ impl Display for Executable {
             let content = layout.element().map_or_else(|| list(fields), |element| self.display_type(element));
             writeln!(out, "layout {} {{{content}}}", self.display_member(Member::Object(id)))?;
         }
+        for remark in &self.remarks {
+            writeln!(out, "remark {:?}: {}", &self.names[self.sites[remark.site].method], remark.finding)?;
+        }
         self.functions.keys().try_for_each(|id| write!(out, "\n{}", self.display_function(id)))
     }
 }
@@ -71,6 +74,9 @@ impl Executable {
                 format!("\"{}\"", text.bytes.escape_ascii())
             }
             Op::Primitive(primitive) | Op::Specialised(primitive, _) => primitive.signature().name.into(),
+            Op::Fits(primitive) => format!("fits {}", primitive.signature().name),
+            Op::Fitting(primitive) => format!("fitting {}", primitive.signature().name),
+            Op::Raw(primitive) => format!("raw {}", primitive.signature().name),
             Op::Runtime(signature) => format!("runtime {}", signature.name),
             Op::Invoke(callee) => format!("call {callee} {:?}", self.function_label(callee)),
             Op::Test(ty) => format!("test {}", self.display_type(ty)),

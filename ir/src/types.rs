@@ -35,6 +35,8 @@ pub enum Member {
     Nil,
     /// What a field or global holds before it is assigned. Ruby code never sees it.
     Unset,
+    /// 64 bits that are no Ruby value. Only the optimiser makes them, and they share a type with nothing else.
+    Raw,
 }
 
 impl Member {
@@ -54,7 +56,8 @@ impl Member {
 
     /// Whether exactly one value belongs to it.
     pub fn is_single_valued(self) -> bool {
-        !matches!(self, Member::Integer | Member::Float | Member::String | Member::Symbol | Member::Object(_))
+        use Member::*;
+        !matches!(self, Integer | Float | String | Symbol | Object(_) | Raw)
     }
 
     pub fn from_bool(value: bool) -> Member {
@@ -73,6 +76,7 @@ impl Type {
     pub const STRING: Type = Type(7);
     pub const SYMBOL: Type = Type(8);
     pub const UNSET: Type = Type(9);
+    pub const RAW: Type = Type(10);
 
     pub fn from_bool(value: bool) -> Type {
         if value { Type::TRUE } else { Type::FALSE }
@@ -92,8 +96,19 @@ pub struct Types {
 impl Default for Types {
     fn default() -> Self {
         use Member::*;
-        let fixed: [&[Member]; 10] =
-            [&[], &[Nil], &[True], &[False], &[True, False], &[Integer], &[Float], &[String], &[Symbol], &[Unset]];
+        let fixed: [&[Member]; 11] = [
+            &[],
+            &[Nil],
+            &[True],
+            &[False],
+            &[True, False],
+            &[Integer],
+            &[Float],
+            &[String],
+            &[Symbol],
+            &[Unset],
+            &[Raw],
+        ];
         Self { sets: fixed.into_iter().map(Rc::from).collect(), unions: FxHashMap::default() }
     }
 }

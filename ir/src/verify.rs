@@ -1,7 +1,7 @@
 //! Checks the invariants that every pass relies on.
 
 use crate::cfg::{Dominators, Point};
-use crate::{Block, Executable, Exit, Function, Inst, Op, Type, Value};
+use crate::{Block, Executable, Exit, Function, Inst, Op, Primitive, Type, Value};
 use cranelift_entity::SecondaryMap;
 
 /// Checks that each value is defined once, before all its uses, and that edges match their targets.
@@ -54,7 +54,10 @@ fn flows(program: &Executable, func: &Function, block: &Block) -> Result<(), Str
         false => Err(format!("{value} does not fit {}", program.display_type(place))),
     };
     for inst in &block.insts {
-        let places = operand_types(program, inst)?;
+        let mut places = operand_types(program, inst)?;
+        if matches!(inst.op.primitive(), Some(Primitive::ArrayLoad | Primitive::ArrayStore | Primitive::StringByte)) {
+            places.resize(inst.args.len().clamp(places.len(), places.len() + 1), Some(Type::RAW));
+        }
         if places.len() != inst.args.len() {
             return Err(format!("{} has the wrong number of arguments", inst.result));
         }
@@ -80,9 +83,14 @@ fn operand_types(program: &Executable, inst: &Inst) -> Result<Vec<Option<Type>>,
         signature.params.iter().map(|&kind| crate::primitive::type_of(kind)).collect()
     };
     Ok(match inst.op {
-        Op::Const(_) | Op::GlobalGet(_) | Op::StackIsFull => vec![],
-        Op::Test(_) | Op::Cast | Op::Load(..) => vec![None],
-        Op::Specialised(crate::Primitive::ArrayStore, layout) => {
+        Op::Const(_) | Op::GlobalGet(_) | Op::StackIsFull | Op::Unlikely | Op::Speculate => vec![],
+        Op::Test(_) | Op::Cast | Op::Load(..) | Op::Storage | Op::IsDense => vec![None],
+        Op::Fits(primitive) | Op::Fitting(primitive) => declared(primitive.signature()),
+        Op::MultiplyModulo => vec![Some(Type::INTEGER); 4],
+        Op::ToRaw => vec![Some(Type::INTEGER)],
+        Op::FromRaw(_) => vec![Some(Type::RAW)],
+        Op::Raw(_) => vec![Some(Type::RAW); 2],
+        Op::Specialised(Primitive::ArrayStore, layout) => {
             vec![None, Some(Type::INTEGER), program.layouts[layout].element()]
         }
         Op::Primitive(primitive) | Op::Specialised(primitive, _) => declared(primitive.signature()),

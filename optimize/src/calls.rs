@@ -42,8 +42,7 @@ pub fn check_stack(program: &mut Executable) {
     let main_type = program.types.set(main.member());
     for id in heads.iter() {
         let func = &mut program.functions[id];
-        let constants = func.blocks[func.entry].insts.iter().take_while(|inst| matches!(inst.op, Op::Const(_))).count();
-        let (entry, body) = (func.entry, func.split_block(func.entry, constants));
+        let (entry, body) = (func.entry, func.split_entry());
         let receiver = func.inst(Op::Const(main.clone()), &[], main_type, Site::HIDDEN);
         let block = func.inst(Op::Const(Literal::NIL), &[], Type::NIL, Site::HIDDEN);
         let raise = Op::Invoke(program.stack_overflow);

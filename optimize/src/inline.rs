@@ -16,10 +16,10 @@ const SMALL: usize = 24;
 const MEDIUM: usize = 120;
 /// With a block, or where there is no other call.
 const LARGE: usize = 1500;
+/// What all the copies of a method of the user's may add up to, outside loops.
+const ALL_COPIES: usize = 300;
 /// Past this a function takes only small callees, because LLVM's time grows faster than its size.
 const FULL_CALLER: usize = 4000;
-/// How far a function grows by copies of itself.
-const LARGEST_UNROLLED: usize = 100;
 
 #[derive(Clone, Copy, Default)]
 struct Summary {
@@ -41,8 +41,12 @@ fn is_new(definition: Option<&Inst>) -> bool {
 }
 
 pub fn size(func: &Function) -> usize {
-    let branches = func.blocks.values().filter(|block| matches!(block.exit, Exit::Branch(..))).count();
-    branches + func.insts().filter(|inst| !matches!(inst.op, Op::Const(_) | Op::Cast)).count()
+    func.blocks.values().map(block_size).sum()
+}
+
+pub fn block_size(block: &Block) -> usize {
+    let insts = block.insts.iter().filter(|inst| !matches!(inst.op, Op::Const(_) | Op::Cast));
+    insts.count() + usize::from(matches!(block.exit, Exit::Branch(..)))
 }
 
 struct Policy {
@@ -92,6 +96,9 @@ impl Policy {
                         MEDIUM
                     }
                     Heat::Repeated if blocks.in_loop[block] && !summary.has_loop => MEDIUM,
+                    Heat::Repeated if program.is_users(target) && !summary.has_loop => {
+                        (ALL_COPIES / self.call_counts[callee] as usize).clamp(SMALL, MEDIUM)
+                    }
                     Heat::Repeated => SMALL,
                     Heat::Once if total <= FULL_CALLER && closures.any(|&arg| shares_variables(program, func, arg)) => {
                         LARGE
@@ -136,37 +143,8 @@ fn shares_variables(program: &Executable, func: &Function, closure: Value) -> bo
     false
 }
 
-/// Copies small recursive functions into themselves, which saves most of their calls.
-pub fn recursion(program: &mut Executable) {
-    for id in program.functions.keys() {
-        let original = &program.functions[id];
-        if !original.hot || !original.callees().any(|callee| callee == id) || heat::has_loop(original) {
-            continue;
-        }
-        let original = original.clone();
-        edit(program, id, |program, func| {
-            loop {
-                let insts = func
-                    .blocks
-                    .iter()
-                    .flat_map(|(block, data)| data.insts.iter().zip(0..).map(move |inst| (block, inst)));
-                let calls: Vec<_> = insts
-                    .filter(|(_, (inst, _))| inst.op == Op::Invoke(id))
-                    .map(|(block, (_, at))| (block, at))
-                    .collect();
-                if calls.is_empty() || size(func) + calls.len() * size(&original) > LARGEST_UNROLLED {
-                    break;
-                }
-                calls.into_iter().rev().for_each(|(block, at)| splice(&mut program.sites, func, block, at, &original));
-                func.sort_blocks();
-                simplify(program, func);
-            }
-        });
-    }
-}
-
 /// Puts a copy of the callee in the place of a call. Earlier instructions keep their positions.
-fn splice(sites: &mut Sites, func: &mut Function, block: BlockId, position: usize, callee: &Function) {
+pub fn splice(sites: &mut Sites, func: &mut Function, block: BlockId, position: usize, callee: &Function) {
     let after = func.split_block(block, position + 1);
     let call = func.blocks[block].insts.pop().expect("the call");
     func.blocks[after].params.push(call.result);

@@ -2,12 +2,19 @@
 
 mod calls;
 mod cleanup;
+mod duplicate;
 mod heat;
+mod hoist;
 mod inline;
+mod loops;
 mod propagate;
 mod ranges;
+mod recursion;
 mod scalars;
+mod sink;
+mod strings;
 mod thread;
+mod version;
 
 use ir::{Executable, FuncId, Function};
 use std::time::{Duration, Instant};
@@ -38,10 +45,14 @@ const PASSES: &[Pass] = &[
     optional("find hot code", heat::mark),
     optional("inline", inline::bottom_up),
     optional("drop unused functions", calls::drop_unused),
-    optional("inline recursion", inline::recursion),
+    optional("inline recursion", recursion::run),
     optional("find hot code again", heat::mark),
+    optional("find ranges", ranges::specialise),
+    optional("version loops", version::run),
+    optional("share literals", strings::share_literals),
+    optional("drop unused functions again", calls::drop_unused),
     required("check the stack", calls::check_stack),
-    optional("find ranges", ranges::run),
+    optional("find ranges again", ranges::mark),
 ];
 
 /// Runs the passes, and gives the time that each took.
@@ -79,15 +90,18 @@ fn edit(program: &mut Executable, id: FuncId, change: impl FnOnce(&mut Executabl
 /// Each round removes one level of nesting among blocks, their variables and their jumps.
 const MOST_ROUNDS: usize = 16;
 
+fn tidy(program: &mut Executable, func: &mut Function) {
+    propagate::run(program, func);
+    cleanup::run(func);
+}
+
 /// Runs the passes that work within a function until they find nothing more.
 fn simplify(program: &mut Executable, func: &mut Function) {
-    let tidy = |program: &mut Executable, func: &mut Function| {
-        propagate::run(program, func);
-        cleanup::run(func);
-    };
     tidy(program, func);
     for _ in 0..MOST_ROUNDS {
-        let changed = scalars::run(program, func) || thread::catch_locally(func) | thread::run(program, func);
+        let changed = scalars::run(program, func)
+            || thread::catch_locally(func) | thread::run(program, func)
+            || func.hot && (strings::fold_reads(program, func) || sink::run(program, func));
         if !changed {
             break;
         }

@@ -32,7 +32,8 @@ pub fn evaluate(types: &mut Types, inst: &Inst, declared: Type, args: &[Type]) -
             let [a, b] = [args[0], args[1]].map(|ty| types.widened(ty));
             if types.overlap(a, b) { types.sameness(args[0], args[1]) } else { Type::FALSE }
         }
-        Op::Primitive(primitive) => fold(types, primitive, args).unwrap_or(declared),
+        Op::Primitive(primitive) | Op::Fitting(primitive) => fold(types, primitive, args).unwrap_or(declared),
+        Op::Fits(primitive) if fold(types, primitive, args).is_some() => Type::TRUE,
         _ => declared,
     }
 }

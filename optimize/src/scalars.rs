@@ -33,7 +33,35 @@ impl Parts {
     }
 }
 
-type Indexes = SecondaryMap<Value, Option<usize>>;
+/// The value of each constant that can be an index.
+pub type Indexes = SecondaryMap<Value, Option<usize>>;
+
+pub fn indexes(func: &Function) -> Indexes {
+    let mut indexes = Indexes::new();
+    for inst in func.insts() {
+        if let Op::Const(Literal::Single(Member::Scalar(Scalar::Integer(index)))) = inst.op {
+            indexes[inst.result] = index.try_into().ok();
+        }
+    }
+    indexes
+}
+
+/// The types of the fields or elements of the object that an instruction makes, if it could be taken apart.
+pub fn part_types(program: &Executable, inst: &Inst) -> Option<Vec<Type>> {
+    let Op::New(layout) = inst.op else { return None };
+    match &program.layouts[layout].content {
+        Content::Fields(fields) => Some(fields.iter().map(|&(_, ty)| ty).collect()),
+        Content::Elements(ty) => (inst.args.len() <= MOST_ELEMENTS).then(|| vec![*ty; inst.args.len()]),
+    }
+}
+
+/// Whether the instruction only reads or writes a part of its first argument, which has so many.
+pub fn is_access(inst: &Inst, indexes: &Indexes, parts: usize) -> bool {
+    match access(inst, indexes) {
+        Some(Access::Read(index) | Access::Write(index, _)) => index < parts,
+        other => other.is_some(),
+    }
+}
 
 fn access(inst: &Inst, indexes: &Indexes) -> Option<Access> {
     Some(match inst.op {
@@ -50,23 +78,13 @@ fn access(inst: &Inst, indexes: &Indexes) -> Option<Access> {
 
 /// Says whether it removed any object.
 pub fn run(program: &mut Executable, func: &mut Function) -> bool {
-    let mut indexes = Indexes::new();
+    let indexes = indexes(func);
     let mut objects = SecondaryMap::<Value, Option<Parts>>::new();
     let mut variables = PrimaryMap::<Var, Type>::new();
     for inst in func.insts() {
-        match inst.op {
-            Op::Const(Literal::Single(Member::Scalar(Scalar::Integer(index)))) => {
-                indexes[inst.result] = index.try_into().ok()
-            }
-            Op::New(layout) if inst.args.len() <= MOST_ELEMENTS => {
-                let frozen = variables.push(Type::BOOL);
-                match &program.layouts[layout].content {
-                    Content::Fields(fields) => fields.iter().for_each(|&(_, ty)| _ = variables.push(ty)),
-                    Content::Elements(ty) => inst.args.iter().for_each(|_| _ = variables.push(*ty)),
-                }
-                objects[inst.result] = Some(Parts { frozen, count: variables.len() - frozen.index() - 1 });
-            }
-            _ => {}
+        if let Some(types) = part_types(program, inst) {
+            objects[inst.result] = Some(Parts { frozen: variables.push(Type::BOOL), count: types.len() });
+            variables.extend(types);
         }
     }
     forget_escaping(func, &indexes, &mut objects);
@@ -139,11 +157,11 @@ fn forget_escaping(func: &Function, indexes: &Indexes, objects: &mut SecondaryMa
     };
     for block in func.blocks.values() {
         for inst in block.insts.iter().filter(|inst| inst.op != Op::Primitive(Primitive::Same)) {
-            let is_accessed =
-                inst.args.first().and_then(|&first| objects[first]).is_some_and(|parts| match access(inst, indexes) {
-                    Some(Access::Read(index) | Access::Write(index, _)) => index < parts.count,
-                    other => other.is_some(),
-                });
+            let is_accessed = inst
+                .args
+                .first()
+                .and_then(|&first| objects[first])
+                .is_some_and(|parts| is_access(inst, indexes, parts.count));
             inst.args[usize::from(is_accessed)..].iter().for_each(|&arg| forget(objects, arg));
         }
         block.exit_uses().for_each(|value| forget(objects, value));

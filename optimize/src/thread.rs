@@ -3,10 +3,10 @@
 //! This removes the test after `a && b` or an inlined method that may give `nil`, and carries the token of a
 //! `break` through the handlers that would only throw it on.
 
-use crate::cleanup::used_elsewhere;
+use crate::duplicate;
 use crate::propagate::evaluate;
-use cranelift_entity::{EntityRef, EntitySet};
-use ir::{Block, BlockId, Edge, Executable, Exit, Function, Inst, Op, Primitive, Site, Type, Types, Value, Var, ssa};
+use cranelift_entity::EntitySet;
+use ir::{Block, BlockId, Edge, Executable, Exit, Function, Inst, Op, Primitive, Type, Types, Value};
 use rustc_hash::FxHashMap;
 
 const LONGEST_COPIED: usize = 5;
@@ -59,15 +59,14 @@ pub fn run(program: &mut Executable, func: &mut Function) -> bool {
     }
 
     let copied = ir::set_of(decided.iter().map(|&(id, ..)| id));
-    let originals = func.types.clone();
-    let bodies = demote(func, &copied);
+    let bodies = duplicate::demote(func, &copied);
     let mut copies = FxHashMap::default();
     for (id, incoming, outcome) in decided {
         let copy = *copies.entry((id, outcome)).or_insert_with(|| copy_block(func, id, outcome));
         let from = bodies.get(&incoming.from).copied().unwrap_or(incoming.from);
         func.blocks[from].exit.edges_mut()[incoming.position].target = copy;
     }
-    ssa::promote(func, |var| originals[Value::new(var.index())]);
+    duplicate::promote(func);
     true
 }
 
@@ -100,61 +99,10 @@ fn decide(types: &mut Types, func: &Function, edge: &Edge, new: &EntitySet<Value
     }
 }
 
-/// Passes what these blocks define to other blocks through variables, so that copies can define it too.
-/// Gives, for each block that had to be split, the block that now has its exit.
-pub fn demote(func: &mut Function, blocks: &EntitySet<BlockId>) -> FxHashMap<BlockId, BlockId> {
-    let shared = used_elsewhere(func);
-    let homes: FxHashMap<Value, BlockId> = blocks
-        .iter()
-        .flat_map(|id| func.blocks[id].defined().filter(|&value| shared.contains(value)).map(move |value| (value, id)))
-        .collect();
-    let mut bodies = FxHashMap::default();
-    for id in func.blocks.keys() {
-        let mut block = std::mem::take(&mut func.blocks[id]);
-        let own: Vec<Value> = block.defined().filter(|value| homes.contains_key(value)).collect();
-        let mut reads: Vec<Inst> = Vec::new();
-        block.rewrite_uses(|value| {
-            if homes.get(&value).is_none_or(|&home| home == id) {
-                return value;
-            }
-            let read = Op::VarGet(Var::new(value.index()));
-            let earlier = reads.iter().find(|inst| inst.op == read).map(|inst| inst.result);
-            earlier.unwrap_or_else(|| reads.push_mut(func.inst(read, &[], func.types[value], Site::HIDDEN)).result)
-        });
-        // A write comes straight after the definition, since a handler may need it.
-        let mut write = |value: Value| {
-            own.contains(&value)
-                .then(|| func.inst(Op::VarSet(Var::new(value.index())), &[value], Type::NIL, Site::HIDDEN))
-        };
-        let mut insts = reads;
-        let read_count = insts.len();
-        insts.extend(block.params.iter().filter_map(|&param| write(param)));
-        for inst in block.insts {
-            let result = inst.result;
-            insts.push(inst);
-            insts.extend(write(result));
-        }
-        let is_read = |arg: &Value| insts[..read_count].iter().any(|inst| inst.result == *arg);
-        let handler_reads = block.handler.iter().flat_map(|edge| &edge.args).any(is_read);
-        func.blocks[id] = Block { insts, ..block };
-        if handler_reads {
-            bodies.insert(id, func.split_block(id, read_count));
-            func.blocks[id].handler = None;
-        }
-    }
-    bodies
-}
-
 fn copy_block(func: &mut Function, id: BlockId, outcome: Outcome) -> BlockId {
-    let mut copy = func.blocks[id].clone();
-    let mut renamed = FxHashMap::default();
-    for value in copy.params.iter_mut().chain(copy.insts.iter_mut().map(|inst| &mut inst.result)) {
-        let fresh = func.types.push(func.types[*value]);
-        renamed.insert(std::mem::replace(value, fresh), fresh);
-    }
-    copy.rewrite_uses(|value| renamed.get(&value).copied().unwrap_or(value));
+    let copy = duplicate::blocks(func, &[id])[&id];
     if let Outcome::Edge(position) = outcome {
-        copy.exit = Exit::Jump(copy.exit.edges()[position].clone());
+        func.blocks[copy].exit = Exit::Jump(func.blocks[copy].exit.edges()[position].clone());
     }
-    func.blocks.push(copy)
+    copy
 }

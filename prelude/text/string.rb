@@ -197,7 +197,7 @@ class String
     Primitive.int_eq(byte, Primitive.string_byte(other, 0)) && Primitive.string_equal(self, other)
   end
 
-  def __one_ascii_byte?(size, byte) = Primitive.int_eq(size, 1) && Primitive.fixnum_lt(byte, 128)
+  def __one_ascii_byte?(size, byte) = Primitive.int_eq(size, 1) && (__known_ascii? || Primitive.fixnum_lt(byte, 128))
 
   def __compare_reversed(other)
     string = String.try_convert(other)

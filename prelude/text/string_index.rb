@@ -4,7 +4,7 @@ class String
     if single && Integer === index
       return __ascii_at(index) if __known_ascii? && Primitive.index_within?(index, Primitive.string_bytesize(self))
 
-      return __char_at(index.__to_index)
+      return __char_elsewhere(index)
     end
     __aref(index, count, single, Primitive.match_cell)
   end
@@ -94,6 +94,11 @@ class String
     return __ascii_at(offset) if Primitive.fixnum_lt(Primitive.string_byte(self, offset), 128)
 
     __bytes(offset, Primitive.string_advance(self, offset, 1))
+  end
+
+  def __char_elsewhere(index)
+    Primitive.rare
+    __char_at(index.__to_index)
   end
 
   def __char_at(index)

@@ -52,6 +52,7 @@ pub fn program(mut engine: Engine) -> Executable {
         stack_overflow,
         thrown,
         bignum_places: None,
+        remarks: Vec::new(),
     }
 }
 

@@ -185,7 +185,7 @@ impl Engine {
                 Kind::Closure(_) => ModuleId::PROC,
                 Kind::Cell | Kind::Statics(_) => ModuleId::BASIC_OBJECT,
             },
-            Member::Nil | Member::Unset | Member::Scalar(_) => ModuleId::NIL,
+            Member::Nil | Member::Unset | Member::Raw | Member::Scalar(_) => ModuleId::NIL,
         }
     }
 

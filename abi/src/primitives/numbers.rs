@@ -22,6 +22,10 @@ primitives! {
     big_to_float(Integer) -> Float, Reads;
     /// Reads the longest prefix that is a number in the given base, or gives 0. With a base of 0 a prefix
     /// such as `0x` picks it; so it does with a negative base, whose magnitude is then the default.
+    big_multiply_modulo(Integer, Integer, Integer, Integer) -> Integer, Reads;
+    // These two convert to and from a word whose 64 bits all count.
+    big_low_bits(Integer) -> Int, Reads;
+    big_from_unsigned(Int) -> Integer, Reads;
     big_parse(Str, Int) -> Integer, Reads;
     /// Whether `big_parse` would leave nothing but white space.
     big_well_formed(Str, Int) -> Bool, Reads;

@@ -6,7 +6,15 @@ use inkwell::OptimizationLevel;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{CodeModel, FileType, InitializationConfig, RelocMode, Target, TargetMachine};
 
-const PASSES: &str = "default<O2>";
+/// Much less than `default<O2>`, whose inlining and scalar replacement are done already. `bonus-inst-threshold=0`
+/// keeps two guards from being merged into one, which would take an overflow out of the flags.
+const PASSES: &str = "function(\
+    early-cse<memssa>, simplifycfg<bonus-inst-threshold=0>, instcombine<no-verify-fixpoint>, \
+    jump-threading, correlated-propagation, simplifycfg<bonus-inst-threshold=0>, \
+    loop-mssa(loop-rotate, licm<allowspeculation>), loop(indvars, loop-idiom, loop-deletion), \
+    gvn, dse, adce, instcombine<no-verify-fixpoint>, loop-vectorize, loop-load-elim, \
+    simplifycfg<bonus-inst-threshold=0;switch-to-lookup;no-keep-loops;switch-range-to-icmp>, slp-vectorizer, \
+    instcombine<no-verify-fixpoint>)";
 
 #[derive(Clone)]
 pub struct Machine {
@@ -66,7 +74,7 @@ impl Unit {
             tuning.set_loop_vectorization(true);
             tuning.set_loop_slp_vectorization(true);
             let passes = std::env::var("Y2L_PASSES").unwrap_or(PASSES.into());
-            module.run_passes(&passes, &machine, tuning).map_err(|error| error.to_string())?;
+            module.run_passes(&passes.replace(' ', ""), &machine, tuning).map_err(|error| error.to_string())?;
         }
         let file_type = match options.output {
             Output::Llvm => return Ok(module.print_to_string().to_bytes().into()),

@@ -48,6 +48,7 @@ pub enum Binary {
     Shr,
     /// Keeps the sign, and drops only zeros.
     ExactShr,
+    UnsignedShr,
     FloatAdd,
     FloatSub,
     FloatMul,
@@ -94,8 +95,7 @@ impl Phi {
 impl Unit {
     pub fn int(&self, ty: Ty, value: i64) -> Val {
         let ty = self.ty(ty).into_int_type();
-        let mask = u64::MAX >> 64_u32.saturating_sub(ty.get_bit_width());
-        Val(ty.const_int(value as u64 & mask, ty.get_bit_width() > 64).into())
+        Val(ty.const_int(value as u64 & u64::MAX >> (64 - ty.get_bit_width()), false).into())
     }
 
     pub fn word(&self, value: i64) -> Val {
@@ -126,6 +126,7 @@ impl Unit {
             Binary::Xor => Code::Xor,
             Binary::Shl => Code::Shl,
             Binary::Shr | Binary::ExactShr => Code::AShr,
+            Binary::UnsignedShr => Code::LShr,
             Binary::FloatAdd => Code::FAdd,
             Binary::FloatSub => Code::FSub,
             Binary::FloatMul => Code::FMul,
@@ -144,7 +145,7 @@ impl Unit {
 
     /// A constant of the same type as an integer.
     fn like(&self, Val(model): Val, value: i64) -> Val {
-        let widths = [(1, Ty::I1), (8, Ty::I8), (32, Ty::I32), (64, Ty::I64), (128, Ty::I128)];
+        let widths = [(1, Ty::I1), (8, Ty::I8), (32, Ty::I32), (64, Ty::I64)];
         let width = model.into_int_value().get_type().get_bit_width();
         self.int(widths.into_iter().find(|&(bits, _)| bits == width).expect(WELL_FORMED).1, value)
     }
@@ -204,6 +205,13 @@ impl Unit {
         let address =
             unsafe { self.builder.build_gep(self.ty(ty), pointer.into_pointer_value(), &[count.into_int_value()], "") };
         Val(address.expect(WELL_FORMED).into())
+    }
+
+    /// Like `index`, within the storage that the pointer is in.
+    pub fn element(&self, Val(pointer): Val, ty: Ty, Val(count): Val) -> Val {
+        let (pointer, count) = (pointer.into_pointer_value(), count.into_int_value());
+        // SAFETY: a single index is valid for any element type.
+        Val(unsafe { self.builder.build_in_bounds_gep(self.ty(ty), pointer, &[count], "") }.expect(WELL_FORMED).into())
     }
 
     pub fn offset(&self, pointer: Val, bytes: i64) -> Val {
@@ -268,7 +276,7 @@ impl Unit {
         let args: SmallVec<BasicMetadataValueEnum, 8> = args.iter().map(|arg| arg.0.into()).collect();
         let call = self.builder.build_direct_call(callee, &args, "").expect(WELL_FORMED);
         call.set_call_convention(callee.get_call_conventions());
-        if self.takes_hints && callee.get_call_conventions() == super::Convention::Fast as u32 {
+        if self.takes_hints && callee.get_call_conventions() != super::Convention::C as u32 {
             // Each call keeps the mark that says where it is.
             call.add_attribute(AttributeLoc::Function, self.attribute("nomerge", 0));
         }
@@ -309,6 +317,16 @@ impl Unit {
 
     pub fn here(&self) -> Label {
         Label(self.builder.get_insert_block().expect(WELL_FORMED))
+    }
+
+    /// The address of a word in the current function's frame.
+    pub fn stack_slot(&self) -> Val {
+        let (here, entry) =
+            (self.here(), self.function.and_then(|function| function.get_first_basic_block()).expect(WELL_FORMED));
+        self.builder.position_at(entry, &entry.get_first_instruction().expect(WELL_FORMED));
+        let slot = self.builder.build_alloca(self.ty(Ty::I64), "").expect(WELL_FORMED);
+        self.enter(here);
+        Val(slot.into())
     }
 
     /// Adds a phi to a block that holds nothing else yet.

@@ -24,7 +24,6 @@ pub enum Ty {
     I8,
     I32,
     I64,
-    I128,
     F64,
     Ptr,
 }
@@ -108,7 +107,6 @@ impl Unit {
             Ty::I8 => self.context.i8_type().into(),
             Ty::I32 => self.context.i32_type().into(),
             Ty::I64 => self.context.i64_type().into(),
-            Ty::I128 => self.context.i128_type().into(),
             Ty::F64 => self.context.f64_type().into(),
             Ty::Ptr => self.context.ptr_type(AddressSpace::default()).into(),
         }

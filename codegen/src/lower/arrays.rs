@@ -1,14 +1,15 @@
 //! Arrays and strings, which share the shape of a [`Sequence`].
 
 use super::objects::alias;
+use super::values::HEADER;
 use super::{Code, Helper, Operand};
 use crate::image::{TEXT, header, string_header};
-use crate::llvm::{Alias, Binary, Cast, Ty, Val};
-use crate::repr::{Storage, WORD, words_for};
+use crate::llvm::{Alias, Binary, Cast, Compare, Ty, Val};
+use crate::repr::{Storage, WORD, layout_number, words_for};
 use abi::object::{Header, MAX_INLINE_WORDS, Sequence, content, layout};
 use ir::executable::Place;
 use ir::function::Text;
-use ir::{HeapId, Primitive, Type};
+use ir::{HeapId, Member, Primitive, Type};
 use std::mem::offset_of;
 
 const SEQUENCE_BYTES: i64 = size_of::<Sequence>() as i64;
@@ -63,10 +64,9 @@ impl Code<'_, '_> {
     }
 
     /// Fills in a new sequence whose elements follow it in its cell, and gives their address.
-    fn start_inline(&mut self, owner: Owner, sequence: Val, length: i64, capacity: i64) -> Val {
+    fn start_inline(&mut self, owner: Owner, sequence: Val, length: i64, capacity: Val) -> Val {
         let data = self.field(sequence, SEQUENCE_BYTES);
-        let parts =
-            [(Part::Length, self.unit.word(length)), (Part::Data, data), (Part::Capacity, self.unit.word(capacity))];
+        let parts = [(Part::Length, self.unit.word(length)), (Part::Data, data), (Part::Capacity, capacity)];
         parts.into_iter().for_each(|(part, value)| self.set(owner, sequence, part, value));
         data
     }
@@ -76,19 +76,15 @@ impl Code<'_, '_> {
         (ty, self.program.storage(Place::Element(layout)))
     }
 
-    /// A new array with room in its own cell for at least so many elements, and their address.
-    fn inline_array(&mut self, layout: HeapId, length: i64, wanted: i64) -> (Val, Val, i64) {
-        let size = self.element_type(layout).1.size().max(1);
-        let words = words_for(wanted * size);
-        let (array, capacity) = (self.allocate_layout(layout, words), words * WORD / size);
-        (array, self.start_inline(Owner::Array(Some(layout)), array, length, capacity), capacity)
-    }
-
     pub(super) fn array_literal(&mut self, layout: HeapId, elements: &[Operand]) -> Val {
         let ((_, storage), length) = (self.element_type(layout), elements.len() as i64);
         let stored: Vec<Option<Val>> =
             elements.iter().map(|&element| self.stored_form(Place::Element(layout), element)).collect();
-        let (array, data, _) = self.inline_array(layout, length, if length == 0 { SPARE_WORDS } else { length });
+        let size = storage.size().max(1);
+        let words = if length == 0 { SPARE_WORDS } else { words_for(length * size) };
+        let array = self.allocate_layout(layout, words);
+        let data = self.start_inline(Owner::Array(Some(layout)), array, length, self.unit.word(words * WORD / size));
+        elements.iter().for_each(|&element| self.note_nil(layout, array, element));
         for (value, position) in stored.into_iter().flatten().zip(0..) {
             self.unit.store(value, self.unit.offset(data, position * storage.size()), alias(Place::Element(layout)));
         }
@@ -96,12 +92,23 @@ impl Code<'_, '_> {
     }
 
     fn new_array(&mut self, layout: HeapId, capacity: Val) -> Val {
-        let fits_cell = |&wanted: &i64| wanted <= MAX_INLINE_WORDS as i64 - SEQUENCE_WORDS;
-        let known = capacity.constant().filter(fits_cell);
-        let (array, _, room) = self.inline_array(layout, 0, known.filter(|&wanted| wanted > 0).unwrap_or(SPARE_WORDS));
-        if known.is_none() {
+        let per_word = WORD / self.element_type(layout).1.size().max(1);
+        let fits_cell =
+            self.unit.compare_with(Compare::Le, capacity, (MAX_INLINE_WORDS as i64 - SEQUENCE_WORDS) * per_word);
+        let is_empty = self.unit.compare_with(Compare::Le, capacity, 0);
+        let words =
+            self.unit.binary_with(Binary::Div, self.unit.binary_with(Binary::Add, capacity, per_word - 1), per_word);
+        let words = self.unit.select(
+            fits_cell,
+            self.unit.select(is_empty, self.unit.word(SPARE_WORDS), words),
+            self.unit.word(0),
+        );
+        let size = self.unit.binary_with(Binary::Add, words, SEQUENCE_WORDS);
+        let array = self.allocate_sized(size, self.unit.word(header(layout_number(layout))));
+        self.start_inline(Owner::Array(Some(layout)), array, 0, self.unit.binary_with(Binary::Mul, words, per_word));
+        if fits_cell.constant().is_none_or(|known| known == 0) {
             let (grow, done) = (self.unit.label(), self.unit.label());
-            self.unit.branch(self.unit.compare_with(crate::llvm::Compare::Le, capacity, room), [done, grow], None);
+            self.unit.branch(fits_cell, [done, grow], None);
             self.unit.enter(grow);
             self.reserve(array, capacity);
             self.unit.jump(done);
@@ -110,9 +117,51 @@ impl Code<'_, '_> {
         array
     }
 
-    fn element_address(&mut self, layout: HeapId, array: Val, index: Operand) -> Val {
-        let (data, index) = (self.get(Owner::Array(Some(layout)), array, Part::Data), self.untag(index.get()));
-        self.unit.index(data, if self.element_type(layout).1.size() == WORD { Ty::I64 } else { Ty::I8 }, index)
+    fn owner(&self, sequence: Operand) -> Owner {
+        match self.types.sole(sequence.ty) {
+            Some(Member::String) => Owner::String,
+            Some(Member::Object(layout)) => Owner::Array(Some(layout)),
+            _ => Owner::Array(None),
+        }
+    }
+
+    pub(super) fn storage(&mut self, sequence: Operand) -> Val {
+        let data = self.get(self.owner(sequence), sequence.get(), Part::Data);
+        self.address_of(data)
+    }
+
+    /// `known` is the sequence's storage, if that has been read already.
+    fn element_address(&mut self, owner: Owner, sequence: Val, index: Operand, known: Option<&Operand>) -> Val {
+        let data = match known {
+            Some(storage) => self.unit.cast(Cast::IntToPointer, storage.get(), Ty::Ptr),
+            None => self.get(owner, sequence, Part::Data),
+        };
+        match owner {
+            // A tagged index counts half words.
+            Owner::Array(Some(layout)) if self.element_type(layout).1.size() == WORD => {
+                self.unit.element(data, Ty::I32, index.get())
+            }
+            _ => self.unit.element(data, Ty::I8, self.unit.binary_with(Binary::UnsignedShr, index.get(), 1)),
+        }
+    }
+
+    pub(super) fn is_dense(&mut self, array: Val) -> Val {
+        let has_held_nil = self.header_byte(array, offset_of!(Header, content));
+        self.unit.compare_with(Compare::Eq, has_held_nil, 0)
+    }
+
+    /// Keeps `is_dense` true to its word, for an array that gets the element.
+    fn note_nil(&mut self, layout: HeapId, array: Val, element: Operand) {
+        if self.program.tests_density.contains(layout) && self.types.contains(element.ty, Member::Nil) {
+            let is_nil = self.test(element, |member| member == Member::Nil);
+            self.note_nil_if(array, is_nil);
+        }
+    }
+
+    fn note_nil_if(&mut self, array: Val, condition: Val) {
+        let address = self.field(array, offset_of!(Header, content) as i64);
+        let (old, new) = (self.unit.load(Ty::I8, address, HEADER), self.unit.cast(Cast::ZeroExtend, condition, Ty::I8));
+        self.unit.store(self.unit.binary(Binary::Or, old, new), address, HEADER);
     }
 
     pub(super) fn specialised(
@@ -127,18 +176,19 @@ impl Code<'_, '_> {
             Primitive::Copy => Some(self.copy_object(layout, first)),
             Primitive::ArrayNew => Some(self.new_array(layout, self.untag(first))),
             Primitive::ArrayLoad => {
-                let address = self.element_address(layout, first, args[1]);
+                let address = self.element_address(owner, first, args[1], args.get(2));
                 self.load(Place::Element(layout), address, wanted)
             }
             Primitive::ArrayStore => {
                 let stored = self.stored_form(Place::Element(layout), args[2])?;
-                let address = self.element_address(layout, first, args[1]);
+                let address = self.element_address(owner, first, args[1], args.get(3));
                 self.unit.store(stored, address, alias(Place::Element(layout)));
+                self.note_nil(layout, first, args[2]);
                 self.barrier_for(Place::Element(layout), first, args[2], stored);
                 None
             }
             Primitive::ArrayDropFront => {
-                let rest = self.element_address(layout, first, args[1]);
+                let rest = self.element_address(owner, first, args[1], None);
                 self.set(owner, first, Part::Data, rest);
                 for part in [Part::Length, Part::Capacity] {
                     let count = self.get(owner, first, part);
@@ -162,11 +212,16 @@ impl Code<'_, '_> {
         let are_words = (storage, source_storage) == (Storage::Traced, Storage::Immediate);
         let is_alike = (storage == source_storage || are_words) && self.types.is_subtype(source_type, ty);
         if is_alike && storage != Storage::Void {
-            let (target, origin) =
-                (self.element_address(layout, to.get(), at), self.element_address(source, from.get(), start));
+            let target = self.element_address(Owner::Array(Some(layout)), to.get(), at, None);
+            let origin = self.element_address(Owner::Array(Some(source)), from.get(), start, None);
             let bytes = self.unit.binary_with(Binary::ExactMul, self.untag(count.get()), storage.size());
             let args = [(Ty::Ptr, target), (Ty::Ptr, origin), (Ty::I64, bytes), (Ty::I1, self.unit.flag(false))];
             self.unit.intrinsic("memmove.p0.p0.i64", &args, &[]);
+            if self.program.tests_density.contains(layout) && self.types.contains(source_type, Member::Nil) {
+                let is_known = self.program.tests_density.contains(source);
+                let is_dense = if is_known { self.is_dense(from.get()) } else { self.unit.flag(false) };
+                self.note_nil_if(to.get(), self.unit.not(is_dense));
+            }
             if source_storage == Storage::Traced {
                 self.barrier(to.get(), None);
             }
@@ -176,7 +231,7 @@ impl Code<'_, '_> {
 
     pub(super) fn sequence_primitive(&mut self, primitive: Primitive, args: &[Operand]) -> Option<Val> {
         let first = args[0].get();
-        let array = Owner::Array(self.types.sole(args[0].ty).and(self.types.heap_ids(args[0].ty).next()));
+        let array = self.owner(args[0]);
         let int = match primitive {
             Primitive::ArrayLength => self.get(array, first, Part::Length),
             Primitive::ArrayCapacity => self.get(array, first, Part::Capacity),
@@ -184,9 +239,8 @@ impl Code<'_, '_> {
             Primitive::StringEncoding => self.header_byte(first, offset_of!(Header, encoding)),
             Primitive::StringContent => self.header_byte(first, offset_of!(Header, content)),
             Primitive::StringByte => {
-                let data = self.get(Owner::String, first, Part::Data);
-                let byte =
-                    self.unit.load(Ty::I8, self.unit.index(data, Ty::I8, self.untag(args[1].get())), STRING_BYTES);
+                let address = self.element_address(Owner::String, first, args[1], args.get(2));
+                let byte = self.unit.load(Ty::I8, address, STRING_BYTES);
                 self.unit.cast(Cast::ZeroExtend, byte, Ty::I64)
             }
             Primitive::StringOfAscii => {
@@ -209,7 +263,7 @@ impl Code<'_, '_> {
         let ascii = header(layout::STRING) | i64::from(content::ASCII) << (8 * offset_of!(Header, content));
         let encoding = self.unit.binary_with(Binary::Shl, encoding, 8 * offset_of!(Header, encoding) as i64);
         let string = self.allocate(SEQUENCE_WORDS + 1, self.unit.binary_with(Binary::Or, encoding, ascii));
-        let data = self.start_inline(Owner::String, string, 1, WORD);
+        let data = self.start_inline(Owner::String, string, 1, self.unit.word(WORD));
         self.unit.store(self.unit.cast(Cast::Truncate, byte, Ty::I8), data, STRING_BYTES);
         string
     }

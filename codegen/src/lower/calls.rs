@@ -44,9 +44,12 @@ impl Code<'_, '_> {
     }
 
     pub(super) fn call_runtime(&mut self, signature: &Signature, args: &[Val]) -> Option<Val> {
-        let result =
-            self.call(self.unit.declare(&format!("y2l_{}", signature.name), || prototype(signature)), args).pop()?;
+        let result = self.call_native(signature, args)?;
         Some(if signature.result == Kind::Int { self.tag(result) } else { result })
+    }
+
+    pub(super) fn call_native(&mut self, signature: &Signature, args: &[Val]) -> Option<Val> {
+        self.call(self.unit.declare(&format!("y2l_{}", signature.name), || prototype(signature)), args).pop()
     }
 
     fn call_collector(&mut self, name: &str, args: &[Val], results: &[Ty], memory: Memory) -> Option<Val> {

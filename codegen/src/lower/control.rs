@@ -44,6 +44,7 @@ impl Lowerer<'_, '_> {
     fn block(&mut self, block: &Block) {
         self.code.youngest = None;
         for inst in &block.insts {
+            self.unpark(inst);
             let args: smallvec::SmallVec<Operand, 4> = inst.args.iter().map(|&arg| self.operand(arg)).collect();
             let result = self.operand(inst.result);
             self.values[inst.result] = match inst.op {
@@ -60,6 +61,9 @@ impl Lowerer<'_, '_> {
             Exit::Jump(edge) => self.take(edge, None),
             Exit::Branch(condition, edges) => {
                 let condition = self.code.is_truthy(self.operand(*condition));
+                if let Some(known) = condition.constant() {
+                    return self.take(&edges[usize::from(known == 0)], None);
+                }
                 let [yes, no] = edges.each_ref().map(|edge| self.unlikely.contains(edge.target));
                 self.branch(condition, edges, (yes != no).then_some(no));
             }
@@ -90,6 +94,7 @@ impl Lowerer<'_, '_> {
             .collect();
         self.mark(inst);
         let mut results = self.code.call(program.declare(self.code.unit, id), &args);
+        results.first().into_iter().for_each(|&result| self.park(inst.result, result));
         if program.throwing.contains(id) {
             let (thrown, returned) = (results.pop().expect("declared"), self.code.unit.label());
             if callee.result != Type::EMPTY {

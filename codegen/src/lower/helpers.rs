@@ -65,7 +65,7 @@ impl Code<'_, '_> {
         self.unit.make_private(callee);
         let args = self.unit.define(callee, false);
         let result = match helper {
-            Helper::Preserving(signature) => self.call_runtime(signature, &args),
+            Helper::Preserving(signature) => self.call_native(signature, &args),
             Helper::Allocate => Some(self.allocate_in_runtime(args[0])),
             Helper::Remember => {
                 self.remember(args[0]);

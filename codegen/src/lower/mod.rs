@@ -10,6 +10,7 @@ mod helpers;
 mod integers;
 mod objects;
 mod primitives;
+mod temporaries;
 mod values;
 
 use crate::image::{self, Image};
@@ -20,6 +21,7 @@ use helpers::Helper;
 use ir::executable::Place;
 use ir::{BlockId, Executable, FuncId, Function, HeapId, Type, Types, Value};
 use std::collections::BTreeSet;
+use temporaries::Temporaries;
 
 /// What is decided for the whole program before any of it is lowered.
 pub struct Program<'a> {
@@ -28,13 +30,20 @@ pub struct Program<'a> {
     throwing: EntitySet<FuncId>,
     tracing: EntitySet<FuncId>,
     writing: EntitySet<FuncId>,
+    /// The layouts of the arrays that must remember whether they have held `nil`.
+    tests_density: EntitySet<HeapId>,
     optimize: bool,
 }
 
 impl<'a> Program<'a> {
     pub fn new(executable: &'a Executable, optimize: bool) -> Program<'a> {
         let shapes = executable.layouts.keys().map(|layout| Shape::of(executable, layout)).collect();
+        let tested = executable.functions.values().flat_map(|func| {
+            let tests = func.insts().filter(|inst| inst.op == ir::Op::IsDense);
+            tests.flat_map(|inst| executable.types.heap_ids(func.types[inst.args[0]]))
+        });
         Program {
+            tests_density: ir::set_of(tested),
             executable,
             shapes,
             throwing: executable.throwing(),
@@ -72,7 +81,7 @@ impl<'a> Program<'a> {
                 .into_iter()
                 .chain(self.throwing.contains(id).then_some(Ty::I64))
                 .collect(),
-            convention: Convention::Fast,
+            convention: if func.rare && self.optimize { Convention::PreserveMost } else { Convention::Fast },
             memory: if self.writing.contains(id) { Memory::Writes } else { Memory::Reads },
         })
     }
@@ -212,6 +221,7 @@ struct Lowerer<'a, 'p> {
     unlikely: EntitySet<BlockId>,
     /// The frame of all the function's calls, unless they differ and each needs a mark.
     only_frame: Option<u32>,
+    temporaries: Temporaries,
 }
 
 impl<'a, 'p> Lowerer<'a, 'p> {
@@ -219,7 +229,21 @@ impl<'a, 'p> Lowerer<'a, 'p> {
         let func = &code.program.executable.functions[id];
         let unlikely = if code.is_compact { EntitySet::new() } else { code.program.executable.unlikely_blocks(func) };
         let (values, targets) = (SecondaryMap::with_capacity(func.types.len()), SecondaryMap::new());
-        Lowerer { code, id, func, values, targets, pending: BTreeSet::new(), exit: None, unlikely, only_frame: None }
+        let has_temporaries = code.is_compact && code.program.executable.is_users(func);
+        let temporaries =
+            if has_temporaries { Temporaries::of(code.program.executable, func) } else { Temporaries::default() };
+        Lowerer {
+            temporaries,
+            code,
+            id,
+            func,
+            values,
+            targets,
+            pending: BTreeSet::new(),
+            exit: None,
+            unlikely,
+            only_frame: None,
+        }
     }
 
     fn operand(&self, value: Value) -> Operand {

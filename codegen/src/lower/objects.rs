@@ -25,22 +25,27 @@ pub(super) fn alias(place: Place) -> Option<Alias> {
 impl Code<'_, '_> {
     /// A new object. The caller fills in its traced words before anything else allocates.
     pub(super) fn allocate(&mut self, words: i64, header: Val) -> Val {
-        let size = self.unit.word(words);
+        self.allocate_sized(self.unit.word(words), header)
+    }
+
+    /// A size that is not constant must be one that has a class of its own.
+    pub(super) fn allocate_sized(&mut self, size: Val, header: Val) -> Val {
         let slow = |code: &mut Self| code.help(Helper::Allocate, &[size])[0];
         let bump = |code: &mut Self, slow| {
-            let run = code.unit.offset(code.unit.symbol("y2l_runs"), words * size_of::<Run>() as i64);
+            let run = code.unit.binary_with(Binary::ExactMul, size, size_of::<Run>() as i64);
+            let run = code.unit.index(code.unit.symbol("y2l_runs"), Ty::I8, run);
             let [cursor, limit] =
                 [offset_of!(Run, cursor), offset_of!(Run, limit)].map(|offset| code.unit.offset(run, offset as i64));
             let cell = code.unit.load(Ty::I64, cursor, None);
-            let (end, limit) =
-                (code.unit.binary_with(Binary::Add, cell, words * WORD), code.unit.load(Ty::I64, limit, None));
+            let end = code.unit.binary(Binary::Add, cell, code.unit.binary_with(Binary::ExactMul, size, WORD));
+            let limit = code.unit.load(Ty::I64, limit, None);
             code.guard(code.unit.not(code.unit.compare(Compare::Below, limit, end)), slow);
             code.unit.store(end, cursor, None);
             cell
         };
-        let cell = match words {
+        let cell = match size.constant() {
             _ if self.is_compact => self.allocate_in_runtime(size),
-            _ if words > MAX_INLINE_WORDS as i64 => slow(self),
+            Some(words) if words > MAX_INLINE_WORDS as i64 => slow(self),
             _ => self.with_slow_path(Ty::I64, bump, slow),
         };
         let object = self.unit.binary_with(Binary::Add, cell, POINTER_TAG as i64);

@@ -13,10 +13,22 @@ impl Code<'_, '_> {
     /// `result` describes the value to be made.
     pub(super) fn operation(&mut self, op: &Op, args: &[Operand], result: Operand) -> Option<Val> {
         let types = self.types;
-        let flag = match *op {
+        let val = match *op {
             Op::Const(ref literal) => return self.literal(literal, result.ty),
             Op::Cast => return self.convert(args[0], result.ty),
             Op::Primitive(primitive) => return self.primitive(primitive, args, result),
+            Op::Fitting(primitive) => {
+                let fixnum = |&operand: &Operand| Operand { is_fixnum: true, ..operand };
+                return self.primitive(primitive, &args.iter().map(fixnum).collect::<Vec<_>>(), fixnum(&result));
+            }
+            Op::Fits(primitive) => self.fits(primitive, args[0].get(), args[1].get()).0,
+            Op::MultiplyModulo => self.multiply_modulo(args),
+            Op::ToRaw => self.low_bits(args[0]),
+            Op::FromRaw(bits) => self.integer_of_bits(args[0].get(), bits),
+            Op::Raw(primitive) => self.raw(primitive, args[0].get(), args[1].get()),
+            Op::Storage => self.storage(args[0]),
+            Op::IsDense => self.is_dense(args[0].get()),
+            Op::Unlikely => return None,
             Op::Specialised(primitive, layout) => return self.specialised(primitive, layout, args, result.ty),
             Op::New(layout) => return Some(self.new_object(layout, args)),
             Op::Load(layout, field) => return self.load_field(layout, field, args[0].get(), result.ty),
@@ -40,7 +52,7 @@ impl Code<'_, '_> {
             }
             _ => unreachable!("{op:?} is not a simple typed instruction"),
         };
-        Some(flag)
+        Some(val)
     }
 
     fn global(&self, global: GlobalId) -> Val {

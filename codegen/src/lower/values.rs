@@ -24,6 +24,7 @@ impl Code<'_, '_> {
                 let offset = self.image.frozen_string(text);
                 Some(self.static_object(FROZEN_STRINGS, offset))
             }
+            Literal::Raw(bits) => Some(self.unit.word(*bits as i64)),
             Literal::Undefined => None,
         }
     }

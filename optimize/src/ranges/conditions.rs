@@ -2,7 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 use ir::cfg::{Dominators, Point};
-use ir::{Block, BlockId, Edge, Exit, Function, Inst, Op, Primitive, Site, Type, Value};
+use ir::{Block, BlockId, Exit, Function, Inst, Op, Primitive, Site, Type, Value};
 use smallvec::SmallVec;
 
 /// What is known of a renamed value, against another.
@@ -39,9 +39,7 @@ pub fn relations(test: Primitive, passed: bool) -> [Option<Relation>; 2] {
 pub fn rename(func: &mut Function) -> Conditions {
     let definitions = func.definitions();
     let test_of = |block: &Block| match block.exit {
-        Exit::Branch(condition, _) => {
-            definitions[condition].filter(|inst| matches!(inst.op, Op::Primitive(_))).cloned()
-        }
+        Exit::Branch(condition, _) => definitions[condition].filter(|inst| inst.op.primitive().is_some()).cloned(),
         _ => None,
     };
     let tests: Vec<(BlockId, Inst)> =
@@ -51,7 +49,7 @@ pub fn rename(func: &mut Function) -> Conditions {
 
     let mut conditions = Conditions::new();
     for (id, test) in tests {
-        let Op::Primitive(primitive) = test.op else { continue };
+        let Some(primitive) = test.op.primitive() else { continue };
         for (position, passed) in [true, false].into_iter().enumerate() {
             let mut casts = Vec::new();
             for (operand, relation) in relations(primitive, passed).into_iter().enumerate() {
@@ -65,8 +63,7 @@ pub fn rename(func: &mut Function) -> Conditions {
             if predecessors[edge.target].len() == 1 && target.handler.is_none() && edge.args.is_empty() {
                 target.insts.splice(..0, casts);
             } else if !casts.is_empty() {
-                let side = func.blocks.push(Block { insts: casts, exit: Exit::Jump(edge), ..Block::default() });
-                func.blocks[id].exit.edges_mut()[position] = Edge::to(side, &[]);
+                func.split_edge(id, position, casts);
             }
         }
     }

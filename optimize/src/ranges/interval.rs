@@ -74,7 +74,7 @@ impl Interval {
         Interval { negated_low: Bound { value: -low, drifts: false }, high: Bound { value: high, drifts: false } }
     }
 
-    fn between(low: i128, high: i128) -> Interval {
+    pub fn between(low: i128, high: i128) -> Interval {
         Interval { negated_low: Bound::fixed(-low), high: Bound::fixed(high) }
     }
 
@@ -88,6 +88,15 @@ impl Interval {
 
     pub fn is_within(self, other: Interval) -> bool {
         other.low() <= self.low() && self.high() <= other.high()
+    }
+
+    pub fn is_fixnum(self) -> bool {
+        self.is_within(Interval::FIXNUM)
+    }
+
+    /// Its only member.
+    pub fn sole(self) -> Option<i128> {
+        Some(self.low()).filter(|&low| low == self.high())
     }
 
     pub fn join(self, other: Interval) -> Interval {

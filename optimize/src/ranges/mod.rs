@@ -3,16 +3,19 @@
 //! Ranges flow through parameters, results, fields, elements and globals to a fixpoint. Wherever values merge, a
 //! bound that keeps growing is widened, so it changes only a few times.
 
+mod apply;
 mod conditions;
 mod interval;
+mod words;
 
+use crate::{edit, simplify};
 use conditions::{Conditions, Relation};
-use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap};
+use cranelift_entity::{PrimaryMap, SecondaryMap};
 use interval::Interval;
 use ir::executable::Place;
-use ir::primitive::type_of;
 use ir::{
-    BlockId, Edge, Executable, Exit, FuncId, Function, Inst, Literal, Member, Op, Primitive, Scalar, Type, Types, Value,
+    Block, BlockId, Edge, Executable, Exit, FuncId, Function, Inst, Literal, Member, Op, Primitive, Scalar, Types,
+    Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
@@ -58,15 +61,48 @@ struct Analysis {
     stale: BTreeSet<FuncId>,
 }
 
+/// The range of each value in a function. One that is never an Integer has none.
+type Ranges = SecondaryMap<Value, Option<Interval>>;
+
+/// Chooses cheaper operations where the ranges allow them. The choices outlast later changes to the code.
+pub fn specialise(program: &mut Executable) {
+    let (ranges, places) = analyse(program);
+    let raw_fields = words::choose_fields(program, &places);
+    for id in program.functions.keys() {
+        edit(program, id, |program, func| {
+            apply::decide(func, &ranges[id]);
+            apply::choose_operations(func, &ranges[id]);
+            words::run(program, func, &ranges[id], &raw_fields);
+            if func.hot {
+                simplify(program, func);
+            }
+        });
+    }
+}
+
+/// Records what code generation can use. The marks hold only until the code changes.
+pub fn mark(program: &mut Executable) {
+    let (ranges, places) = analyse(program);
+    for (id, func) in &mut program.functions {
+        let having = |holds: &dyn Fn(Interval) -> bool| {
+            ir::set_of(func.types.keys().filter(|&value| ranges[id][value].is_none_or(holds)))
+        };
+        (func.fixnums, func.naturals) = (having(&Interval::is_fixnum), having(&|range| range.low() >= 0));
+        apply::decide(func, &ranges[id]);
+    }
+    program.bignum_places =
+        Some(places.into_iter().filter(|(_, range)| !range.is_fixnum()).map(|(place, _)| place).collect());
+}
+
 /// The functions must be numbered with callees first.
-pub fn run(program: &mut Executable) {
+fn analyse(program: &mut Executable) -> (SecondaryMap<FuncId, Ranges>, FxHashMap<Place, Interval>) {
     let rename = |func: &mut Function| if func.hot { conditions::rename(func) } else { Conditions::new() };
     let conditions: PrimaryMap<FuncId, Conditions> = program.functions.values_mut().map(rename).collect();
     let mut analysis = Analysis { stale: program.functions.keys().collect(), ..Analysis::default() };
     for (id, global) in &program.globals {
         analysis.write(Shared::Place(Place::Global(id)), global.initial.and_then(range_of));
     }
-    let mut ranges = SecondaryMap::<FuncId, SecondaryMap<Value, Merge>>::new();
+    let mut ranges = SecondaryMap::<FuncId, Ranges>::new();
     while let Some(id) = analysis.stale.pop_last() {
         let func = &program.functions[id];
         let mut flow = Flow {
@@ -78,16 +114,27 @@ pub fn run(program: &mut Executable) {
             values: SecondaryMap::new(),
         };
         flow.solve();
-        ranges[id] = flow.values;
+        ranges[id] = flow.values.iter().map(|(value, merge)| (value, merge.range)).collect();
     }
-    for (id, func) in &mut program.functions {
-        apply(func, |value| ranges[id][value].range);
-    }
-    let is_wide = |merge: &Merge| merge.range.is_some_and(|range| !range.is_within(Interval::FIXNUM));
-    let wide = analysis.shared.iter().filter(|(_, (merge, _))| is_wide(merge));
-    program.bignum_places = Some(
-        wide.filter_map(|(shared, _)| if let Shared::Place(place) = shared { Some(*place) } else { None }).collect(),
-    );
+    let place = |(shared, (merge, _)): (Shared, (Merge, _))| match shared {
+        Shared::Place(place) => Some((place, merge.range?)),
+        _ => None,
+    };
+    (ranges, analysis.shared.into_iter().filter_map(place).collect())
+}
+
+/// The value of a literal that is too large for a fixnum, which the program parses when it runs.
+fn parsed_literal(func: &Function, parse: &Inst) -> Option<Interval> {
+    let [digits, base] = [0, 1].map(|position| func.insts().find(|inst| inst.result == parse.args[position]));
+    let (Op::Const(Literal::String(text) | Literal::FrozenString(text)), &Op::Const(Literal::Single(base))) =
+        (&digits?.op, &base?.op)
+    else {
+        return None;
+    };
+    let base = u32::try_from(range_of(base)?.low()).ok().filter(|base| (2..=36).contains(base))?;
+    let is_only_use = func.blocks.values().flat_map(Block::uses).filter(|&value| value == parse.args[0]).count() == 1;
+    let value = i128::from_str_radix(str::from_utf8(&text.bytes).ok()?, base).ok().filter(|_| is_only_use)?;
+    Some(Interval::between(value, value))
 }
 
 fn range_of(member: Member) -> Option<Interval> {
@@ -175,6 +222,14 @@ impl Flow<'_> {
                     .map_or(arg(0), |(relation, other)| refined(arg(0)?, relation, self.values[other].range?));
             }
             Op::Primitive(primitive) => return calculate(primitive, arg),
+            Op::Fitting(primitive) => {
+                return calculate(primitive, |position| arg(position)?.meet(Interval::FIXNUM))?.meet(Interval::FIXNUM);
+            }
+            Op::MultiplyModulo => return Some(arg(0)?.mul(arg(1)?).add(arg(2)?).modulo(arg(3)?)),
+            Op::FromRaw(bits) => return Some(Interval::constant(0, (1 << bits) - 1)),
+            Op::Runtime(signature) if signature.name == "big_parse" => {
+                return Some(parsed_literal(self.func, inst).unwrap_or(Interval::ALL));
+            }
             Op::Runtime(signature) if signature.result == abi::primitives::Kind::Int => return Some(Interval::FIXNUM),
             Op::Invoke(callee) => Shared::Result(callee),
             Op::Load(layout, field) => Shared::Place(Place::Field(layout, field)),
@@ -238,30 +293,4 @@ fn calculate(primitive: Primitive, arg: impl Fn(usize) -> Option<Interval>) -> O
     };
     let wraps = primitive.signature().result == abi::primitives::Kind::Int;
     Some(if wraps && !exact.is_within(Interval::FIXNUM) { Interval::FIXNUM } else { exact })
-}
-
-/// Records what code generation can use, and decides the tests that the ranges decide.
-fn apply(func: &mut Function, range: impl Fn(Value) -> Option<Interval>) {
-    let having = |holds: &dyn Fn(Interval) -> bool| -> EntitySet<Value> {
-        ir::set_of(func.types.keys().filter(|&value| range(value).is_none_or(holds)))
-    };
-    (func.fixnums, func.naturals) =
-        (having(&|range| range.is_within(Interval::FIXNUM)), having(&|range| range.low() >= 0));
-    for block in func.blocks.values_mut() {
-        for inst in &mut block.insts {
-            let Op::Primitive(primitive) = inst.op else { continue };
-            if type_of(primitive.signature().result) != Some(Type::BOOL) {
-                continue;
-            }
-            let (a, b) = (range(inst.args[0]), range(inst.args[inst.args.len() - 1]));
-            let is_possible = |passed| match (conditions::relations(primitive, passed)[0], a.zip(b)) {
-                (Some(relation), Some((a, b))) => refined(a, relation, b).is_some(),
-                (None, Some((a, b))) if primitive == Primitive::IndexWithin => a.low() < 0 || a.high() >= b.low(),
-                _ => true,
-            };
-            if is_possible(true) != is_possible(false) {
-                (inst.op, inst.args) = (Op::Const(Literal::bool(is_possible(true))), Default::default());
-            }
-        }
-    }
 }

@@ -4,14 +4,14 @@
 //! survives, and grows with whatever makes a collection slow, so their share of the time is bounded.
 
 const MIN_ALLOWANCE: usize = 1 << 20;
-/// Survivors may raise the allowance to half the size of the old objects, or to this if that is more.
+/// Survivors may raise the allowance until the heap is a sixth over the old objects' limit, or to this if that is more.
 const SMALL_HEAP_ALLOWANCE: usize = 4 << 20;
 /// The allowance aims for one byte in this many to survive.
 const SURVIVAL_RATIO: usize = 32;
 /// Every collection visits every span, so the allowance is at least this fraction of the old objects.
 const OLD_FRACTION: usize = 8;
 /// Old objects may grow by half between major collections, and may always grow by this much.
-const MIN_OLD_GROWTH: usize = 2 << 20;
+const MIN_OLD_GROWTH: usize = 512 << 10;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Collection {
@@ -66,7 +66,8 @@ impl Pacing {
             }
         };
         let floor = MIN_ALLOWANCE.max(old_bytes / OLD_FRACTION).max(root_bytes);
-        self.allowance = wanted.min(SMALL_HEAP_ALLOWANCE.max(old_bytes / 2)).max(floor);
+        let room = (self.old_limit + self.old_limit / 6).saturating_sub(old_bytes);
+        self.allowance = wanted.min(SMALL_HEAP_ALLOWANCE.max(room)).max(floor);
         self.statistics.old_bytes = old_bytes;
         self.allocated = 0;
     }

@@ -42,6 +42,26 @@ export!(
         narrow(left, right, floored).unwrap_or_else(|| floored_remainder(&left.view(), &right.view()).into())
     }
 
+    fn big_multiply_modulo(left: Integer, right: Integer, addend: Integer, modulus: Integer) -> Integer {
+        match [left, right, addend, modulus]
+            .map(|operand| operand.as_i128().and_then(|value| u64::try_from(value).ok()))
+        {
+            [Some(left), Some(right), Some(addend), Some(modulus)] => {
+                let sum = u128::from(left) * u128::from(right) + u128::from(addend);
+                ((sum % u128::from(modulus)) as i128).into()
+            }
+            _ => big_mod(big_add(big_mul(left, right), addend), modulus),
+        }
+    }
+
+    fn big_low_bits(value: Integer) -> i64 {
+        value.low_bits() as i64
+    }
+
+    fn big_from_unsigned(bits: i64) -> Integer {
+        i128::from(bits as u64).into()
+    }
+
     fn big_and(left: Integer, right: Integer) -> Integer {
         narrow(left, right, |a, b| Some(a & b)).unwrap_or_else(|| match right.as_i128().map(u64::try_from) {
             Some(Ok(mask)) => i128::from(left.low_bits() & mask).into(),
