@@ -62,7 +62,7 @@ module Process
 
     def __no_clock(function, clock)
       Primitive.cold
-      raise Primitive.allocate(Errno::EINVAL).__fill(22, "Invalid argument - #{function}(#{clock.__inspect})")
+      Errno::EINVAL.__fail(22, "#{function}(#{clock.__inspect})", nil)
     end
   end
 end

@@ -28,7 +28,7 @@ module Internal
       else
         @words = words(first, *rest)
       end
-      @name ||= @words.first || ""
+      @name ||= (@words.first || "").__copy.__force(UTF_8)
       redirections.each { |streams, target| redirect(streams, target) }
     end
 
@@ -84,9 +84,9 @@ module Internal
     end
 
     def split(line)
-      words = line.split
+      words = line.b.split
       program = words.first || ""
-      needs_shell = line.count(SHELL_CHARACTERS) > 0 || program.include?("=") || SHELL_WORDS.include?(program)
+      needs_shell = line.b.count(SHELL_CHARACTERS) > 0 || program.include?("=") || SHELL_WORDS.include?(program)
       needs_shell ? ["/bin/sh", "sh", "-c", @name = line] : [program].concat(words)
     end
 
@@ -166,7 +166,8 @@ module Kernel
 
   def exec(...) = Internal::Command.new(...).start!(true)
 
-  def system(*arguments, exception: false, **options)
+  def system(*arguments, exception: nil, **options)
+    exception&.__to_exception_flag
     command = Internal::Command.new(*arguments, **options)
     pid = exception ? command.start! : command.start
     return if pid < 0

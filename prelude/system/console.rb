@@ -127,7 +127,9 @@ module Warning
   def self.__issue(message, category)
     return __send__(:warn, message) if category.nil?
 
-    __send__(:warn, message, category: category.to_sym) if self[category.to_sym]
+    category.__no_conversion("Symbol") unless Primitive.responds?(category, :to_sym)
+    name = category.__send__(:to_sym)
+    __send__(:warn, message, category: name) if self[name]
   end
 
   def self.__category(category)

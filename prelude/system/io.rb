@@ -136,7 +136,7 @@ class IO
     @descriptor = -1
     @writer&.close
     $child_status = Process::Status.__from(Process.__wait_outcome(@pid, 0).clamp(0..)) if @pid
-    __check(outcome, "fptr_finalize_flush")
+    Internal::System.fail_to_write(-outcome, @path, "fptr_finalize_flush") if outcome < 0
     nil
   end
 
@@ -385,7 +385,7 @@ class IO
     if outcome == -32 && (@descriptor == 1 || @descriptor == 2)
       Internal::Printer.broken_pipe(Internal::System.error_message(32, @path, function))
     end
-    __check(outcome, function)
+    outcome < 0 ? Internal::System.fail_to_write(-outcome, @path, function) : outcome
   end
 
   def __unusable(reason)

@@ -221,7 +221,7 @@ class IO
 
   def __would_block(error_class, transfer)
     Primitive.cold
-    raise Primitive.allocate(error_class).__setup(11, "#{transfer} would block", nil)
+    error_class.__fail(11, "#{transfer} would block", nil)
   end
 end
 

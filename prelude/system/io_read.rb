@@ -113,8 +113,8 @@ class IO
 
   def __read(limit, encoding)
     bytes = String.__buffer(0, encoding)
-    __check(Internal::Signals.uninterrupted { Primitive.stream_read(__reader, limit, bytes) }, "io_fread")
-    bytes
+    outcome = Internal::Signals.uninterrupted { Primitive.stream_read(__reader, limit, bytes) }
+    outcome < 0 ? Internal::System.fail_to_read(-outcome, @path, "io_fread") : bytes
   end
 
   def __length(length)
@@ -199,7 +199,7 @@ class IO
   end
 
   def __check_read(outcome, function)
-    outcome < 0 ? Internal::System.check(outcome, "fd:#{@descriptor} #{@path}", function) : outcome
+    outcome < 0 ? Internal::System.fail_to_read(-outcome, "fd:#{@descriptor} #{@path}", function) : outcome
   end
 
   def __end_of_file

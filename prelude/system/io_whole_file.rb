@@ -96,6 +96,17 @@ class IO
 end
 
 module Kernel
-  def open(path, ...) = File.open(path, ...)
+  def open(target, *arguments, **options, &block)
+    return File.open(Internal::System.path(target), *arguments, **options, &block) unless Primitive.responds?(target, :to_open)
+
+    opened = target.__send__(:to_open, *arguments, **options)
+    return opened unless block
+
+    begin
+      yield opened
+    ensure
+      opened.__send__(:close) if Primitive.responds?(opened, :close)
+    end
+  end
   module_function :open
 end

@@ -9,6 +9,10 @@ class SystemCallError
     known ? known.new(detail, function) : Primitive.allocate(SystemCallError).__setup(errno, detail, function)
   end
 
+  def self.__fail(errno, detail, function)
+    Primitive.allocate(self).__fill(errno, Internal::System.error_message(errno, detail, function)).__throw
+  end
+
   def initialize(detail = nil, function = nil)
     __setup(Primitive.class_of(self)::Errno, detail, function)
   end
@@ -39,44 +43,57 @@ end
 module Internal
   # The conventions of abi/src/primitives/system.rs: outcomes, C strings and lists.
   module System
-    # Passes on a primitive's outcome, unless it is an error.
+    # Passes on a primitive's outcome, unless it is an error. Every class that can be raised is compiled into the
+    # program, so only what files and processes report is named, and reads and writes have shorter lists.
     def self.check(outcome, detail = nil, function = nil)
       Primitive.fixnum_lt(outcome, 0) ? fail_with(Primitive.fixnum_sub(0, outcome), detail, function) : outcome
     end
 
-    def self.fail_with(errno, detail, function)
+    def self.fail_to_read(errno, detail, function)
       Primitive.cold
-      raise blank_error(errno).__fill(errno, error_message(errno, detail, function))
+      case errno
+      when 5 then Errno::EIO.__fail(errno, detail, function)
+      when 9 then Errno::EBADF.__fail(errno, detail, function)
+      when 21 then Errno::EISDIR.__fail(errno, detail, function)
+      else refuse_error(errno)
+      end
     end
 
-    # Only what files and processes report, because every class named here is compiled into the program.
-    def self.blank_error(errno)
+    def self.fail_to_write(errno, detail, function)
+      Primitive.cold
       case errno
-      when 1 then Primitive.allocate(Errno::EPERM)
-      when 2 then Primitive.allocate(Errno::ENOENT)
-      when 3 then Primitive.allocate(Errno::ESRCH)
-      when 5 then Primitive.allocate(Errno::EIO)
-      when 6 then Primitive.allocate(Errno::ENXIO)
-      when 7 then Primitive.allocate(Errno::E2BIG)
-      when 9 then Primitive.allocate(Errno::EBADF)
-      when 10 then Primitive.allocate(Errno::ECHILD)
-      when 13 then Primitive.allocate(Errno::EACCES)
-      when 16 then Primitive.allocate(Errno::EBUSY)
-      when 17 then Primitive.allocate(Errno::EEXIST)
-      when 18 then Primitive.allocate(Errno::EXDEV)
-      when 20 then Primitive.allocate(Errno::ENOTDIR)
-      when 21 then Primitive.allocate(Errno::EISDIR)
-      when 22 then Primitive.allocate(Errno::EINVAL)
-      when 24 then Primitive.allocate(Errno::EMFILE)
-      when 27 then Primitive.allocate(Errno::EFBIG)
-      when 28 then Primitive.allocate(Errno::ENOSPC)
-      when 29 then Primitive.allocate(Errno::ESPIPE)
-      when 30 then Primitive.allocate(Errno::EROFS)
-      when 32 then Primitive.allocate(Errno::EPIPE)
-      when 36 then Primitive.allocate(Errno::ENAMETOOLONG)
-      when 39 then Primitive.allocate(Errno::ENOTEMPTY)
-      when 40 then Primitive.allocate(Errno::ELOOP)
+      when 5 then Errno::EIO.__fail(errno, detail, function)
+      when 9 then Errno::EBADF.__fail(errno, detail, function)
+      when 27 then Errno::EFBIG.__fail(errno, detail, function)
+      when 28 then Errno::ENOSPC.__fail(errno, detail, function)
+      when 32 then Errno::EPIPE.__fail(errno, detail, function)
       else refuse_error(errno)
+      end
+    end
+
+    def self.fail_with(errno, detail, function)
+      Primitive.cold
+      case errno
+      when 1 then Errno::EPERM.__fail(errno, detail, function)
+      when 2 then Errno::ENOENT.__fail(errno, detail, function)
+      when 3 then Errno::ESRCH.__fail(errno, detail, function)
+      when 6 then Errno::ENXIO.__fail(errno, detail, function)
+      when 7 then Errno::E2BIG.__fail(errno, detail, function)
+      when 10 then Errno::ECHILD.__fail(errno, detail, function)
+      when 13 then Errno::EACCES.__fail(errno, detail, function)
+      when 16 then Errno::EBUSY.__fail(errno, detail, function)
+      when 17 then Errno::EEXIST.__fail(errno, detail, function)
+      when 18 then Errno::EXDEV.__fail(errno, detail, function)
+      when 20 then Errno::ENOTDIR.__fail(errno, detail, function)
+      when 21 then Errno::EISDIR.__fail(errno, detail, function)
+      when 22 then Errno::EINVAL.__fail(errno, detail, function)
+      when 24 then Errno::EMFILE.__fail(errno, detail, function)
+      when 29 then Errno::ESPIPE.__fail(errno, detail, function)
+      when 30 then Errno::EROFS.__fail(errno, detail, function)
+      when 36 then Errno::ENAMETOOLONG.__fail(errno, detail, function)
+      when 39 then Errno::ENOTEMPTY.__fail(errno, detail, function)
+      when 40 then Errno::ELOOP.__fail(errno, detail, function)
+      else fail_to_write(errno, detail, function)
       end
     end
 
