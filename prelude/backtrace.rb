@@ -73,13 +73,16 @@ module Kernel
   end
 
   # Prints one of the interpreter's own warnings, with the user's line.
-  def __warning(text)
+  def __warning(text, category = nil)
     Primitive.cold
     return if $silent
 
-    Warning.__issue("#{Internal::Backtraces.place || Primitive.program_name}: warning: #{text}\n", nil)
+    Warning.__issue("#{Internal::Backtraces.place || Primitive.program_name}: warning: #{text}\n", category)
     nil
   end
+
+  # It costs nothing in a program that never turns a category of warnings on.
+  def __deprecation(text) = $warning_categories_changed && __warning(text, :deprecated)
 end
 
 module Internal

@@ -30,10 +30,11 @@ class SignalException < Exception
       @message = unnamed ? "SIG#{Signal.signame(number) || number}" : name
     else
       __arity_error(2, "1") unless unnamed
-      raise TypeError, "no implicit conversion of #{signal.__describe} into Integer" unless Symbol === signal || String === signal
+      text = Symbol === signal ? signal.name : String.try_convert(signal)
+      raise ArgumentError, "bad signal type: '#{signal.__class_name}'" unless text
 
-      @message = "SIG#{signal.to_s.delete_prefix("SIG")}"
-      number = Signal.list.fetch(signal.to_s.delete_prefix("SIG")) { raise ArgumentError, "unsupported signal '#{@message}'" }
+      @message = "SIG#{text.delete_prefix("SIG")}"
+      number = Signal.list.fetch(text.delete_prefix("SIG")) { raise ArgumentError, "unsupported signal '#{@message}'" }
     end
     @signo = number
   end

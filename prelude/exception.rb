@@ -101,7 +101,9 @@ class Exception
              else
                String.try_convert(detailed_message(highlight: false)) || __class_name
              end
-    Internal::Report.entry(@trace, @backtrace, detail)
+    lines = @backtrace
+    trace = lines ? lines.map { |line| "#{line}\0" }.join : Primitive.backtrace_text(@trace || "")
+    Primitive.backtrace_report(trace, Primitive.program_name, detail, SystemStackError === self)
   end
 end
 
@@ -130,27 +132,6 @@ module Internal
       stop = Primitive.string_find_bytes(message, "\n", 0)
       stop = size if Primitive.fixnum_lt(stop, 0)
       Primitive.string_splice(text, stop, stop, Primitive.string_concat(Primitive.string_concat(" (", class_name), ")"))
-      text
-    end
-
-    def self.entry(capture, lines, detail)
-      Primitive.cold
-      trace = lines ? lines.map { |line| "#{line}\0" }.join : Primitive.backtrace_text(capture || "")
-      stop = Primitive.string_find_bytes(trace, "\0", 0)
-      text = Primitive.fixnum_lt(stop, 0) ? Primitive.program_name : Primitive.string_slice(trace, 0, stop)
-      Primitive.string_append(text, ": ")
-      Primitive.string_append(text, detail)
-      last = Primitive.fixnum_sub(Primitive.string_bytesize(text), 1)
-      Primitive.string_append(text, "\n") unless Primitive.int_eq(Primitive.string_byte(text, last), 10)
-      while Primitive.fixnum_le(0, stop)
-        start = Primitive.fixnum_add(stop, 1)
-        stop = Primitive.string_find_bytes(trace, "\0", start)
-        break if Primitive.fixnum_lt(stop, 0)
-
-        Primitive.string_append(text, "\tfrom ")
-        Primitive.string_append_slice(text, trace, start, stop)
-        Primitive.string_append(text, "\n")
-      end
       text
     end
   end

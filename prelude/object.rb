@@ -43,12 +43,16 @@ module Kernel
   def eql?(other) = Primitive.same?(self, other)
   def ===(other) = __same_or_equal?(other)
   def <=>(other) = __same_or_equal?(other) ? 0 : nil
-  def !~(other) = __send__(:=~, other) ? false : true
   def frozen? = Primitive.frozen?(self)
   def is_a?(mod) = Primitive.instance?(self, mod.__as_module)
   alias kind_of? is_a?
   def instance_of?(mod) = Primitive.same?(Primitive.class_of(self), mod.__as_module)
   alias send __send__
+
+  def !~(other)
+    Primitive.match_cell_passes_on
+    __send__(:=~, other) ? false : true
+  end
 
   def public_send(name, ...)
     Primitive.static(:name)

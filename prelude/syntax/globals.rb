@@ -16,7 +16,7 @@ module Kernel
   def __global_DEBUG = $debug || false
   def __global_warning_level = $silent ? 0 : $verbose ? 2 : 1
   def __global_switch = false
-  def __global_ignore_case = false
+  def __global_ignore_case = __deprecation("variable $= is no longer effective") || false
   def __global_PROGRAM_NAME = $program_name ||= Primitive.program_name.freeze
   def __global_FILENAME = ARGF.filename
   def __read_only_global(name) = __name_error("#{name} is a read-only variable", name)
@@ -47,6 +47,7 @@ module Kernel
   end
 
   def __global_split_separator=(pattern)
+    __deprecation("non-nil '$;' is deprecated") unless pattern.nil?
     $field_separator = pattern.nil? || Regexp === pattern ? pattern : String.try_convert(pattern) ||
                        raise(TypeError, "value of $; must be String or Regexp")
   end
@@ -60,7 +61,7 @@ module Kernel
   end
 
   def __global_ignore_case=(_value)
-    nil
+    __deprecation("variable $= is no longer effective; ignored")
   end
 
   def __global_line_number=(number)
@@ -73,7 +74,11 @@ module Kernel
   end
 
   def __check_separator(text, name)
-    text.nil? || String === text ? text : raise(TypeError, "value of #{name} must be String")
+    return if text.nil?
+    raise TypeError, "value of #{name} must be String" unless String === text
+
+    __deprecation("non-nil '#{name}' is deprecated")
+    text
   end
 
   # `DATA`. The source may be gone when the program runs, so this is a copy of it in a file with no name.

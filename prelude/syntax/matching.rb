@@ -1,7 +1,11 @@
 # `when`, `rescue` and `in`.
 
 class Array
-  def __any_case?(subject = (no_subject = true; nil)) = any? { |pattern| no_subject ? pattern : pattern === subject }
+  def __any_case?(subject = (no_subject = true; nil))
+    Primitive.match_cell_passes_on
+    any? { |pattern| no_subject ? pattern : pattern === subject }
+  end
+
   def __any_rescues?(error) = any? { |handled| handled.__as_rescue_class === error }
 end
 

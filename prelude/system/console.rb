@@ -112,6 +112,7 @@ module Warning
   def self.[](category) = Internal::WARNING_CATEGORIES[__category(category)]
 
   def self.[]=(category, enabled)
+    $warning_categories_changed = true
     Internal::WARNING_CATEGORIES[__category(category)] = enabled ? true : false
   end
 

@@ -36,11 +36,11 @@ module Tools
   end
 
   # Runs a command with no input, for at most `limit` seconds.
-  def run(*command, limit:, **options)
+  def run(*command, limit:, env: {}, **options)
     Dir.mktmpdir do |folder|
       out, err = %w[out err].map { |name| File.join(folder, name) }
       start = Process.clock_gettime(Process::CLOCK_MONOTONIC)
-      pid = spawn({ "LANG" => "C.UTF-8" }, *command, in: File::NULL, out:, err:, pgroup: true, **options)
+      pid = spawn({ "LANG" => "C.UTF-8", **env }, *command, in: File::NULL, out:, err:, pgroup: true, **options)
       status = wait(pid, limit)
       seconds = Process.clock_gettime(Process::CLOCK_MONOTONIC) - start
       Outcome.new(read(out), read(err), status, seconds)

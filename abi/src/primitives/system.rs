@@ -10,6 +10,9 @@ primitives! {
     backtrace_capture() -> Str, Traces;
     /// The lines of a captured backtrace, innermost first, each ending in a NUL.
     backtrace_text(Str) -> Str, Reads;
+    /// An error's part of a report, from its lines, the place to show if it has none, and its message. If true,
+    /// the middle of a long backtrace is left out.
+    backtrace_report(Str, Str, Str, Bool) -> Str, Reads;
 
     /// Collects now: everything if true, else only the young objects.
     gc_collect(Bool) -> Nil, External;

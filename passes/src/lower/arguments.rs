@@ -39,10 +39,26 @@ impl Arguments {
     }
 }
 
+/// Whether evaluating the argument runs no code.
+fn is_inert(node: &Node) -> bool {
+    match node {
+        Node::BlockPass(pass) => pass.value.as_deref().is_none_or(is_inert),
+        Node::Kwargs(list) => list.pairs.iter().all(is_inert),
+        Node::Pair(pair) => is_inert(&pair.key) && is_inert(&pair.value),
+        Node::Kwsplat(splat) => is_inert(&splat.value),
+        Node::Send(send) => send.method_name == ANONYMOUS_KEYWORDS,
+        _ => matches!(node, Node::Lvar(_) | Node::Ivar(_) | Node::Sym(_) | Node::Int(_) | Node::Nil(_)),
+    }
+}
+
 impl Lowerer<'_> {
     pub(super) fn arguments(&mut self, nodes: &[Node]) -> Arguments {
         let mut args = Arguments::default();
         for node in nodes {
+            // What follows may change the array that was splatted.
+            if !is_inert(node) {
+                self.own_spread(&mut args);
+            }
             match node {
                 Node::Splat(splat) => {
                     let value = self.optional(splat.value.as_deref());
@@ -56,8 +72,6 @@ impl Lowerer<'_> {
                     self.forward_from_closure(&mut args);
                 }
                 _ => {
-                    // What follows may change the array that was splatted.
-                    self.own_spread(&mut args);
                     let value = self.expr(node);
                     self.push(&mut args, value);
                 }

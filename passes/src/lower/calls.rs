@@ -4,7 +4,6 @@ use super::Lowerer;
 use super::arguments::Arguments;
 use super::locals::named_groups;
 use super::parse::{ANONYMOUS_KEYWORDS, ANONYMOUS_REST};
-use crate::captures::Start;
 use crate::timeline::Mention;
 use ir::call::{Hidden, Style, Target};
 use ir::function::Refinement;
@@ -292,11 +291,20 @@ impl Lowerer<'_> {
         self.invoke_as(self.style(on_self, false), receiver, name, args)
     }
 
-    fn invoke_as(&mut self, style: Style, receiver: Value, name: &str, mut args: Arguments) -> Value {
+    /// The hidden argument through which a callee sets `$~`, if anything here can read it.
+    fn match_argument(&mut self) -> Option<(Hidden, Value)> {
+        let cell = match self.home_frame() {
+            home if home.passes_match => self.hidden(Hidden::MatchCell),
+            home if home.reads_match => self.match_cell(),
+            _ => return None,
+        };
+        Some((Hidden::MatchCell, cell))
+    }
+
+    pub(super) fn invoke_as(&mut self, style: Style, receiver: Value, name: &str, mut args: Arguments) -> Value {
         let name = self.mention(name);
-        if self.home_frame().reads_match && self.match_setters.contains(&name) {
-            let var = self.home_variable(Hidden::MatchCell.variable(), Start::Nil);
-            args.hidden.push((Hidden::MatchCell, self.get(var)));
+        if self.match_setters.contains(&name) {
+            args.hidden.extend(self.match_argument());
         }
         if style == Style::Public && self.loader.mentions_protected && self.home_frame().kind == CodeKind::Method {
             args.hidden.push((Hidden::Caller, self.self_value()));

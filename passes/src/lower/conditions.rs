@@ -1,8 +1,10 @@
 //! Branches and loops, and the narrowing of the variables that their conditions test.
 
 use super::Lowerer;
+use super::arguments::Arguments;
 use super::jumps::Unwind;
 use crate::captures::Start;
+use ir::call::Style;
 use ir::function::Refinement;
 use ir::{BlockId, Literal, Op, Primitive, Value, Var};
 use lib_ruby_parser::{Node, nodes};
@@ -249,7 +251,8 @@ impl Lowerer<'_> {
                 let [passed, failed] = self.at(pattern.expression(), |this| match (pattern, subject) {
                     (Node::Splat(_), _) => {
                         let list = this.array(std::slice::from_ref(pattern));
-                        let answer = this.helper(list, "__any_case?", subject.as_slice());
+                        let answer =
+                            this.invoke_as(Style::Prelude, list, "__any_case?", Arguments::of(subject.as_slice()));
                         this.branch(answer)
                     }
                     (_, None) => this.test(pattern),

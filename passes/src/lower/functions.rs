@@ -85,6 +85,8 @@ pub struct Frame {
     /// It is the text of an `eval`, which has a block's scope but cannot be left as one.
     pub is_eval: bool,
     pub reads_match: bool,
+    /// What it calls sets the `$~` of its own caller.
+    pub passes_match: bool,
     /// The finished blocks inside this method or body.
     blocks: Vec<FuncId>,
 }
@@ -114,6 +116,7 @@ impl Frame {
             jumps_out: false,
             is_eval: false,
             reads_match: false,
+            passes_match: false,
             blocks: Vec::new(),
         }
     }

@@ -101,7 +101,7 @@ impl Lowerer<'_> {
         })
     }
 
-    fn match_cell(&mut self) -> Value {
+    pub(super) fn match_cell(&mut self) -> Value {
         let var = self.home_variable(Hidden::MatchCell.variable(), Start::Nil);
         self.get(var)
     }

@@ -99,6 +99,7 @@ impl Lowerer<'_> {
             "rare" => self.b.func.rare = true,
             "keywords_only_alone" => self.frame.signature.keywords_only_alone = true,
             "optional_keywords" => self.frame.signature.optional_keywords = true,
+            "match_cell_passes_on" => self.frame.passes_match = true,
             "silent" => self.program.sites[self.b.func.site].label = self.name(""),
             "container" => self.program.index.modules[self.frame.scope.innermost()].is_container = true,
             "static" => {

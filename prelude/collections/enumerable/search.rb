@@ -1,24 +1,28 @@
 # Questions about the elements, most of which stop as soon as they know the answer.
 module Enumerable
   def all?(pattern = (no_pattern = true; nil), &block)
+    Primitive.match_cell_passes_on
     __block_unused if block_given? && !no_pattern
     __each_own { |*values| return false unless values.__satisfy?(pattern, no_pattern, &block) }
     true
   end
 
   def any?(pattern = (no_pattern = true; nil), &block)
+    Primitive.match_cell_passes_on
     __block_unused if block_given? && !no_pattern
     __each_own { |*values| return true if values.__satisfy?(pattern, no_pattern, &block) }
     false
   end
 
   def none?(pattern = (no_pattern = true; nil), &block)
+    Primitive.match_cell_passes_on
     __block_unused if block_given? && !no_pattern
     __each_own { |*values| return false if values.__satisfy?(pattern, no_pattern, &block) }
     true
   end
 
   def one?(pattern = (no_pattern = true; nil), &block)
+    Primitive.match_cell_passes_on
     __block_unused if block_given? && !no_pattern
     found = false
     __each_own do |*values|
@@ -80,6 +84,7 @@ end
 class Array
   # Whether the values of one `yield` pass the test of `all?` and its like.
   def __satisfy?(pattern, no_pattern)
+    Primitive.match_cell_passes_on
     return pattern === __packed unless no_pattern
 
     block_given? ? yield(*self) : __packed

@@ -8,11 +8,14 @@ use abi::image::{Frame, Image};
 use abi::object::encoding;
 
 use super::program::{self, rows, text};
-use super::{push_item, streams, utf8};
+use super::{items, push_item, streams, utf8};
 use crate::heap::{Str, WORD};
 
 /// More than CRuby's stack holds, so only runaway recursion is cut short.
 const MAX_DEPTH: usize = 1 << 14;
+/// An abridged report keeps so many callers at each end, and only if there are more than `LONGEST_WHOLE`.
+const KEPT: (usize, usize) = (8, 4);
+const LONGEST_WHOLE: usize = 17;
 const REFUSAL_STATUS: i32 = 70;
 
 thread_local! {
@@ -44,6 +47,20 @@ export!(
             push_item(list, &[&line.place(), &b":in '"[..], line.label, b"'"].concat());
         }
         list
+    }
+
+    fn backtrace_report(list: Str, fallback: Str, message: Str, abridged: bool) -> Str {
+        let mut lines = items(list);
+        let mut text = [lines.next().unwrap_or(fallback.bytes()), b": ", message.bytes()].concat();
+        if !text.ends_with(b"\n") {
+            text.push(b'\n');
+        }
+        let mut callers: Vec<Vec<u8>> = lines.map(|line| [b"\tfrom ", line, b"\n"].concat()).collect();
+        if abridged && callers.len() > LONGEST_WHOLE {
+            let middle = KEPT.0..callers.len() - KEPT.1;
+            callers.splice(middle.clone(), [format!("\t ... {} levels...\n", middle.len()).into_bytes()]);
+        }
+        utf8(&[text, callers.concat()].concat())
     }
 
     #[inline(always)]
@@ -128,7 +145,10 @@ fn visible(frames: impl Iterator<Item = Line>) -> Vec<Line> {
         if !builtin.is_empty() {
             lines.push(Line { label: std::mem::take(&mut builtin), ..frame });
         }
-        lines.push(frame);
+        // An accessor, and the block of `&:name`, have a place but no line of their own.
+        if !frame.label.is_empty() {
+            lines.push(frame);
+        }
     }
     lines
 }

@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require "shellwords"
 require_relative "../tools"
 require_relative "rewriter"
 require_relative "tree"
@@ -11,7 +12,7 @@ module Mspec
   # Runs one file's examples, in a copy of the tree that it may edit.
   class SpecFile
     COMPILE_LIMIT = 120
-    RUN_LIMIT = 10
+    RUN_LIMIT = 30
     EVENT = /^<mspec> (\w+) (\d+) (.*)$/
     # How the stand-in for a body that does not compile fails. The number indexes `@parts`.
     LEFT_OUT = /left out (\d+)/
@@ -42,7 +43,7 @@ module Mspec
 
     private
 
-    def cruby_verdicts = run_examples(Tools.cruby, "--disable-gems", @path).first
+    def cruby_verdicts = run_examples([Tools.cruby, "--disable-gems"], Tools.cruby, "--disable-gems", @path).first
 
     # Takes out what is refused outside the examples, until the rest runs to its end.
     def our_verdicts
@@ -50,7 +51,7 @@ module Mspec
         failure = build
         return [{}, failure] if failure
 
-        verdicts, unreached = run_examples(@executable)
+        verdicts, unreached = run_examples([Tools.compiler, "--no-cache", *@flags], @executable)
         culprit = part_at(*unreached.reason.match(/^(.+):(\d+): yarv2llvm/)&.captures) if unreached.kind == :refused
         return [verdicts, unreached] unless culprit
 
@@ -117,11 +118,12 @@ module Mspec
     end
 
     # Gives the verdicts by name, and the verdict for examples that were never reached. When an example
-    # ends the process, the file runs again without it.
-    def run_examples(*command)
+    # ends the process, the file runs again without it. `ruby` runs the programs that examples start.
+    def run_examples(ruby, *command)
+      env = { "MSPEC_RUBY" => ruby.shelljoin }
       fatal = {}
       loop do
-        outcome = Tools.run(*command, *fatal.keys, limit: RUN_LIMIT, chdir: File.dirname(@path))
+        outcome = Tools.run(*command, *fatal.keys, limit: RUN_LIMIT, env:, chdir: File.dirname(@path))
         examples, broken = read_events(outcome.stdout)
         number, unfinished = examples.find { |_, example| example.verdict.nil? }
         next fatal[number] = Example.new(unfinished.name, death(outcome)) if number && !fatal.key?(number)

@@ -6,6 +6,8 @@
 # Examples are numbered in the order they are reached, and those whose numbers are in ARGV are passed over.
 # Each event is one line of standard output: "<mspec>", a word, the example's number and some text.
 
+Warning[:deprecated] = true
+
 module Spec
   # Not a StandardError, so that an example's own `rescue` does not hide it.
   class Failure < ScriptError; end
@@ -131,3 +133,4 @@ require_relative "helpers"
 require_relative "matchers"
 require_relative "mocks"
 require_relative "files"
+require_relative "programs"
