@@ -9,6 +9,8 @@
 //! | `y2l_allocate(words: usize) -> *mut u8` | An uninitialised cell; may collect |
 //! | `y2l_remember(object: Word)` | The write barrier's slow path; never collects |
 //! | `y2l_array_reserve(array: Word, capacity: usize)` | Makes room for that many elements, growing geometrically |
+//! | `y2l_array_extend_front(array: Word, count: usize)` | Puts that many zeroed elements before the first |
+//! | `y2l_array_share(slice: Word, source: Word, start: usize, count: usize)` | Points an empty array at another's elements |
 //! | `y2l_stack_limit: usize` | A frame below this address raises `SystemStackError`, which has room to run |
 
 use crate::object::Sequence;

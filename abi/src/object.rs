@@ -10,7 +10,7 @@ pub struct Header {
     /// object, generated code calls `y2l_remember`.
     pub barrier: u8,
     pub frozen: u8,
-    /// For strings: one of [`encoding`].
+    /// For strings: one of [`encoding`]. For arrays: non-zero while the storage is another array's.
     pub encoding: u8,
     /// For strings: one of [`content`]. Whoever changes the bytes keeps it true or resets it. For arrays of numbers:
     /// non-zero once one has held `nil`.

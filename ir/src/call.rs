@@ -185,8 +185,8 @@ pub struct Signature {
     pub rejects_keywords: bool,
     /// `...`: the arguments after `required` go, as they came, to the calls that forward.
     pub forwards: bool,
-    /// Keywords that come with positional arguments are a positional Hash, as for a Struct.
-    pub keywords_only_alone: bool,
+    /// Its own instructions write to arrays only beyond their length.
+    pub appends: bool,
     /// `keyword_rest` is `nil`, not an empty Hash, when the call's shape has nothing for it.
     pub optional_keywords: bool,
     /// As a block, it spreads a lone array over its parameters.

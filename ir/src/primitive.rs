@@ -83,7 +83,9 @@ primitives! {
     ArrayStore "array_store" (Any, Int, Any) -> Nil, Writes;
     ArraySetLength "array_set_length" (Any, Int) -> Nil, Writes;
     ArrayDropFront "array_drop_front" (Any, Int) -> Nil, Writes;
+    ArrayExtendFront "array_extend_front" (Any, Int) -> Nil, Writes;
     ArrayCopy "array_copy" (Any, Int, Any, Int, Int) -> Bool, Writes;
+    ArrayShare "array_share" (Any, Int, Any, Int) -> Bool, Writes;
 
     StringBytesize "string_bytesize" (Str) -> Int, Reads;
     StringByte "string_byte" (Str, Int) -> Int, Reads;

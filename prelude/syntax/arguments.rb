@@ -38,7 +38,7 @@ class Array
   # A new array of all but so many elements at each end.
   def __middle(before, after)
     count = Primitive.fixnum_sub(Primitive.fixnum_sub(Primitive.array_length(self), before), after)
-    Primitive.fixnum_lt(count, 0) ? __subseq(0, 0) : __subseq(before, count)
+    Primitive.fixnum_lt(count, 0) ? __view(0, 0) : __view(before, count)
   end
 
   # The element for one of the `count` targets that follow a splat.
@@ -76,10 +76,6 @@ module Kernel
   def __missing_keywords(names) = __keyword_error("missing", names)
   def __unknown_keywords(names) = names.empty? ? nil : __keyword_error("unknown", names)
   def __no_keywords_accepted = raise(ArgumentError, "no keywords accepted")
-
-  def __unknown_members(names)
-    raise ArgumentError, "unknown keywords: #{names.join(", ")}" unless names.empty?
-  end
 
   def __keyword_error(problem, names)
     Primitive.cold

@@ -104,8 +104,7 @@ impl Binder<'_> {
         if self.signature.forwards {
             return self.forward(actuals, keywords, values);
         }
-        let has_positional = !actuals.singles.is_empty() || actuals.array.is_some();
-        let takes_keywords = self.signature.takes_keywords() && !(self.signature.keywords_only_alone && has_positional);
+        let takes_keywords = self.signature.takes_keywords();
         let hash = match keywords {
             Keywords::Each(names) if takes_keywords || names.is_empty() => {
                 return self.enter_body(actuals, names, values, None);
@@ -291,10 +290,6 @@ impl Binder<'_> {
         names.into_iter().map(|name| self.b.literal(Literal::symbol(name))).collect()
     }
 
-    fn unknown_keywords_helper(&self) -> &'static str {
-        if self.signature.keywords_only_alone { "__unknown_members" } else { "__unknown_keywords" }
-    }
-
     fn keywords(&mut self, names: &[Name], values: &[Value]) -> Option<Vec<Value>> {
         let declared = &self.signature.keywords;
         let missing: Vec<Name> = declared
@@ -306,7 +301,7 @@ impl Binder<'_> {
         let others: Vec<(Name, Value)> =
             entries.filter(|(name, _)| declared.iter().all(|keyword| keyword.name != *name)).collect();
         let unknown = others.iter().map(|&(name, _)| name).filter(|_| self.signature.keyword_rest.is_none()).collect();
-        if let Some((helper, names)) = [("__missing_keywords", missing), (self.unknown_keywords_helper(), unknown)]
+        if let Some((helper, names)) = [("__missing_keywords", missing), ("__unknown_keywords", unknown)]
             .into_iter()
             .find(|(_, names)| !names.is_empty())
         {
@@ -346,7 +341,7 @@ impl Binder<'_> {
             bound.push(others);
         } else {
             let unknown = self.helper(others, "keys", &[]);
-            self.fail(self.unknown_keywords_helper(), &[unknown]);
+            self.fail("__unknown_keywords", &[unknown]);
         }
         bound
     }

@@ -129,6 +129,11 @@ impl Engine {
         }
     }
 
+    fn note_write(&mut self, at: Reader, array: HeapId) {
+        let appends = self.body(at.instance).code.is_some_and(|code| self.program.code[code].signature.appends);
+        self.heap[array].is_overwritten |= !appends;
+    }
+
     fn forget_length(&mut self, node: HeapId) {
         self.reshape(node, |node| node.length.take().is_some());
     }
@@ -185,12 +190,25 @@ impl Engine {
                 let position =
                     engine.position(at, node, args[1]).filter(|&position| Some(position) < engine.heap[node].length);
                 engine.store_element(node, position, args[2]);
+                engine.note_write(at, node);
                 Type::NIL
             }),
-            ArrayReserve | ArraySetLength | ArrayDropFront | ArrayCopy => self.over_arrays(args[0], |engine, node| {
+            ArrayReserve | ArrayDropFront => self.over_arrays(args[0], |engine, node| {
                 engine.forget_length(node);
+                Type::NIL
+            }),
+            ArraySetLength | ArrayExtendFront | ArrayCopy => self.over_arrays(args[0], |engine, node| {
+                engine.forget_length(node);
+                engine.note_write(at, node);
                 if primitive == ArrayCopy { Type::BOOL } else { Type::NIL }
             }),
+            ArrayShare => {
+                let arrays = self.types.union(args[0], args[2]);
+                self.over_arrays(arrays, |engine, node| {
+                    engine.heap[node].is_sliced = true;
+                    Type::BOOL
+                })
+            }
             _ => self.fold(primitive, args).or(type_of(primitive.signature().result)).unwrap_or(Type::EMPTY),
         }
     }

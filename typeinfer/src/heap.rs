@@ -40,6 +40,10 @@ pub struct Node {
     /// For a tuple.
     pub length: Option<usize>,
     pub may_be_frozen: bool,
+    /// For an array: whether any element, once in place, can be replaced or moved.
+    pub is_overwritten: bool,
+    /// For an array: whether it is a slice, or has one taken.
+    pub is_sliced: bool,
     /// The fields that are assigned wherever an object gets out of its constructor; `None` if none has yet.
     pub assigned_on_escape: Option<FxHashSet<Name>>,
     pub read_early: FxHashSet<Name>,
@@ -51,6 +55,11 @@ impl Node {
     pub fn may_be_unset(&self, field: Name) -> bool {
         self.read_early.contains(&field)
             || self.assigned_on_escape.as_ref().is_some_and(|assigned| !assigned.contains(&field))
+    }
+
+    /// Whether these arrays may share their storage with slices, because no one could tell.
+    pub fn shares_storage(&self) -> bool {
+        self.is_sliced && !self.is_overwritten
     }
 
     pub fn slot(&self, slot: Slot) -> Type {
@@ -122,6 +131,8 @@ impl Heap {
                 slots: IndexMap::default(),
                 length,
                 may_be_frozen: false,
+                is_overwritten: false,
+                is_sliced: false,
                 assigned_on_escape: matches!(kind, Kind::Statics(_)).then(FxHashSet::default),
                 read_early: FxHashSet::default(),
                 readers: Vec::new(),
@@ -324,11 +335,14 @@ impl Engine {
         let lost = &mut self.heap.nodes[lost];
         let (slots, readers) = (std::mem::take(&mut lost.slots), std::mem::take(&mut lost.readers));
         let (length, may_be_frozen) = (lost.length, lost.may_be_frozen);
+        let (is_overwritten, is_sliced) = (lost.is_overwritten, lost.is_sliced);
         let (assigned, read_early) = (lost.assigned_on_escape.take(), std::mem::take(&mut lost.read_early));
         self.wake(readers);
         self.reshape(kept, |node| {
             node.length = node.length.filter(|_| node.length == length);
             node.may_be_frozen |= may_be_frozen;
+            node.is_overwritten |= is_overwritten;
+            node.is_sliced |= is_sliced;
             node.read_early.extend(read_early);
             assigned.into_iter().for_each(|assigned| _ = node.escapes_with(&assigned));
             true

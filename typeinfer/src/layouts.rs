@@ -47,7 +47,7 @@ impl Layouts {
                 unset.sort_unstable();
                 let next = numbers.len() as u32;
                 refined[id] = *numbers
-                    .entry((groups[id], node.kind, node.length, node.may_be_frozen, held, unset))
+                    .entry((groups[id], node.kind, node.length, node.may_be_frozen, node.shares_storage(), held, unset))
                     .or_insert(next);
             }
             groups = refined;

@@ -200,29 +200,56 @@ impl Code<'_, '_> {
                 let copied = self.copy_elements(layout, args);
                 Some(self.unit.flag(copied))
             }
+            Primitive::ArrayShare => {
+                let shared = self.share_elements(layout, args);
+                Some(self.unit.flag(shared))
+            }
             _ => unreachable!("{primitive:?} takes no layout"),
         }
     }
 
-    /// Says whether the two arrays store their elements alike, so that it could.
+    /// Whether an array of the first layout can hold the bytes of the second's elements as they are.
+    fn stores_alike(&self, layout: HeapId, source: HeapId) -> bool {
+        let ((ty, storage), (source_type, source_storage)) = (self.element_type(layout), self.element_type(source));
+        let are_words = (storage, source_storage) == (Storage::Traced, Storage::Immediate);
+        (storage == source_storage || are_words) && self.types.is_subtype(source_type, ty)
+    }
+
+    /// Keeps `is_dense` true to its word, for an array that gets some of another's elements.
+    fn note_nils_from(&mut self, layout: HeapId, array: Val, source: HeapId, from: Val) {
+        if self.program.tests_density.contains(layout) && self.types.contains(self.element_type(source).0, Member::Nil)
+        {
+            let is_known = self.program.tests_density.contains(source);
+            let is_dense = if is_known { self.is_dense(from) } else { self.unit.flag(false) };
+            self.note_nil_if(array, self.unit.not(is_dense));
+        }
+    }
+
+    /// Says whether it could.
+    fn share_elements(&mut self, layout: HeapId, args: &[Operand]) -> bool {
+        let &[to, count, from, start] = args else { unreachable!("verified") };
+        let source = self.types.heap_ids(from.ty).next().expect("an array");
+        let can_share = self.stores_alike(layout, source) && self.element_type(layout).1 != Storage::Void;
+        if can_share {
+            self.share(to.get(), from.get(), self.untag(start.get()), self.untag(count.get()));
+            self.note_nils_from(layout, to.get(), source, from.get());
+        }
+        can_share
+    }
+
+    /// Says whether it could.
     fn copy_elements(&mut self, layout: HeapId, args: &[Operand]) -> bool {
         let &[to, at, from, start, count] = args else { unreachable!("verified") };
         let source = self.types.heap_ids(from.ty).next().expect("an array");
-        let ((ty, storage), (source_type, source_storage)) = (self.element_type(layout), self.element_type(source));
-        let are_words = (storage, source_storage) == (Storage::Traced, Storage::Immediate);
-        let is_alike = (storage == source_storage || are_words) && self.types.is_subtype(source_type, ty);
+        let (storage, is_alike) = (self.element_type(layout).1, self.stores_alike(layout, source));
         if is_alike && storage != Storage::Void {
             let target = self.element_address(Owner::Array(Some(layout)), to.get(), at, None);
             let origin = self.element_address(Owner::Array(Some(source)), from.get(), start, None);
             let bytes = self.unit.binary_with(Binary::ExactMul, self.untag(count.get()), storage.size());
             let args = [(Ty::Ptr, target), (Ty::Ptr, origin), (Ty::I64, bytes), (Ty::I1, self.unit.flag(false))];
             self.unit.intrinsic("memmove.p0.p0.i64", &args, &[]);
-            if self.program.tests_density.contains(layout) && self.types.contains(source_type, Member::Nil) {
-                let is_known = self.program.tests_density.contains(source);
-                let is_dense = if is_known { self.is_dense(from.get()) } else { self.unit.flag(false) };
-                self.note_nil_if(to.get(), self.unit.not(is_dense));
-            }
-            if source_storage == Storage::Traced {
+            self.note_nils_from(layout, to.get(), source, from.get());
+            if self.element_type(source).1 == Storage::Traced {
                 self.barrier(to.get(), None);
             }
         }
@@ -248,6 +275,10 @@ impl Code<'_, '_> {
             }
             Primitive::ArrayReserve => {
                 self.reserve(first, self.untag(args[1].get()));
+                return None;
+            }
+            Primitive::ArrayExtendFront => {
+                self.extend_front(first, self.untag(args[1].get()));
                 return None;
             }
             Primitive::ArraySetLength => {

@@ -66,6 +66,14 @@ impl Code<'_, '_> {
         self.call_collector("y2l_remember", &[object], &[], Memory::Reads);
     }
 
+    pub(super) fn extend_front(&mut self, array: Val, count: Val) {
+        self.call_collector("y2l_array_extend_front", &[array, count], &[], Memory::Writes);
+    }
+
+    pub(super) fn share(&mut self, slice: Val, source: Val, start: Val, count: Val) {
+        self.call_collector("y2l_array_share", &[slice, source, start, count], &[], Memory::Writes);
+    }
+
     pub(super) fn reserve(&mut self, array: Val, capacity: Val) {
         self.call_collector("y2l_array_reserve", &[array, capacity], &[], Memory::Writes);
     }

@@ -108,10 +108,12 @@ impl Code<'_, '_> {
                 );
                 return None;
             }
-            ArrayLength | ArrayCapacity | ArrayReserve | ArraySetLength | StringBytesize | StringByte
-            | StringEncoding | StringContent | StringOfAscii => return self.sequence_primitive(primitive, args),
+            ArrayLength | ArrayCapacity | ArrayReserve | ArrayExtendFront | ArraySetLength | StringBytesize
+            | StringByte | StringEncoding | StringContent | StringOfAscii => {
+                return self.sequence_primitive(primitive, args);
+            }
             IsInstance | IsLiteral | Allocate | Copy | ArrayNew | ArrayLoad | ArrayStore | ArrayDropFront
-            | ArrayCopy => {
+            | ArrayCopy | ArrayShare => {
                 unreachable!("{primitive:?} needs a layout")
             }
         })

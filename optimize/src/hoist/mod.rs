@@ -63,7 +63,10 @@ fn writes(program: &Executable, func: &Function, inst: &Inst) -> Vec<Written> {
         (_, Some(ArrayStore)) if !program.types.contains(func.types[inst.args[2]], Member::Nil) => each(&[element]),
         (_, Some(ArrayStore | ArrayCopy)) => each(&[element, Written::Density]),
         (_, Some(ArraySetLength)) => each(&[Written::Length]),
-        (_, Some(ArrayReserve | ArrayDropFront)) => each(&[element, Written::Length, Written::Storage]),
+        (_, Some(ArrayReserve | ArrayDropFront | ArrayExtendFront)) => {
+            each(&[element, Written::Length, Written::Storage])
+        }
+        (_, Some(ArrayShare)) => each(&[element, Written::Length, Written::Storage, Written::Density]),
         _ => Vec::new(),
     }
 }

@@ -253,7 +253,7 @@ impl Flow<'_> {
                 write(Shared::Place(Place::Element(layout)), inst.args[2])
             }
             Op::GlobalSet(global) => write(Shared::Place(Place::Global(global)), inst.args[0]),
-            Op::Specialised(Primitive::ArrayCopy, layout) => {
+            Op::Specialised(Primitive::ArrayCopy | Primitive::ArrayShare, layout) => {
                 for source in self.types.heap_ids(self.func.types[inst.args[2]]) {
                     let copied = self.analysis.read(Shared::Place(Place::Element(source)), self.id);
                     self.analysis.write(Shared::Place(Place::Element(layout)), copied);

@@ -97,7 +97,7 @@ impl Lowerer<'_> {
         match name {
             "cold" => self.b.func.cold = true,
             "rare" => self.b.func.rare = true,
-            "keywords_only_alone" => self.frame.signature.keywords_only_alone = true,
+            "appends" => self.frame.signature.appends = true,
             "optional_keywords" => self.frame.signature.optional_keywords = true,
             "match_cell_passes_on" => self.frame.passes_match = true,
             "silent" => self.program.sites[self.b.func.site].label = self.name(""),

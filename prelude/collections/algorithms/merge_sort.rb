@@ -6,11 +6,9 @@ module Internal
     def self.sorted(array, natural = nil, &block)
       count = Primitive.array_length(array)
       work = Primitive.array_new(Primitive.fixnum_mul(count, 2)).__concat(array)
-      return work if Primitive.fixnum_lt(count, 2) || (natural && RadixSort.sort!(work))
-
-      sort(work.__concat(array), 0, count, count, &block)
-      Primitive.array_set_length(work, count)
-      work
+      is_sorted = Primitive.fixnum_lt(count, 2) || (natural && RadixSort.sort!(work))
+      sort(work.__concat(array), 0, count, count, &block) unless is_sorted
+      work.__subseq(0, count)
     end
 
     # Sorts the `count` elements at `target`, using up the copy of them at `source`.

@@ -63,7 +63,7 @@ class Array
   end
 
   def product(*others)
-    factors = others.__map_each(__copy) { |other| other.__to_ary.__copy }
+    factors = others.__map_each { |other| other.__to_ary.__copy }.__after(__copy)
     total = factors.__fold(1, 0) { |count, factor| count * factor.length }
     raise RangeError, "too big to product" if !block_given? && Array.__too_long?(total)
 

@@ -91,7 +91,7 @@ class Array
     columns = others.__map_each { |other| other.__try_ary || Internal::Zip.take(other, length) }
     result = Primitive.array_new(Primitive.array_length(self)) unless block_given?
     __each_index do |index|
-      row = columns.__map_each(Primitive.array_load(self, index)) { |column| column.__at(index) }
+      row = columns.__map_each { |column| column.__at(index) }.__after(Primitive.array_load(self, index))
       block_given? ? yield(row) : result.__push(row)
     end
     result
@@ -135,20 +135,21 @@ class Array
     __fold([], 0) { |result, element| result.__holds?(element) ? result : result.__push(element) }
   end
 
-  # `prefix`, then the block's result for each element. A tuple gives a tuple.
-  def __map_each(*prefix, &block)
-    return prefix.__copy.__concat(__map(&block)) unless Primitive.literal?(Primitive.array_length(self))
+  # Like `map`, but a tuple gives a tuple.
+  def __map_each(&block) = Primitive.literal?(Primitive.array_length(self)) ? __map_from(0, &block) : __map(&block)
 
-    __map_from(0, *prefix, &block)
-  end
-
-  def __map_from(index, *done, &block)
+  def __map_from(index, &block)
     Primitive.static(:index)
-    return done unless Primitive.literal?(Primitive.array_length(self))
-    return done unless Primitive.index_within?(index, Primitive.array_length(self))
+    return [] unless Primitive.literal?(Primitive.array_length(self))
+    return [] unless Primitive.index_within?(index, Primitive.array_length(self))
 
-    __map_from(Primitive.fixnum_add(index, 1), *done, yield(Primitive.array_load(self, index)), &block)
+    mapped = yield Primitive.array_load(self, index)
+    __map_from(Primitive.fixnum_add(index, 1), &block).__after(mapped)
   end
+
+  # `[first, *self]`, but a tuple gives a tuple.
+  def __after(first) = Array.__of(first, *self)
+  def self.__of(*elements) = elements
 
   def __flatten_into(result)
     Internal::Recursion.guard(self, self, :flatten, nil) do |recursive|

@@ -7,15 +7,20 @@ class Array
     __check_frozen
     source = size.__try_ary if no_element && !(Integer === size)
     if source
-      __replace(source)
+      __become_copy(source)
     elsif no_size
       __block_unused if block_given? && $verbose
-      Primitive.array_set_length(self, 0)
+      __discard
     else
       __default_unused if block_given? && !no_element
       __populate(size.__to_index, element, &block)
     end
     self
+  end
+
+  def initialize_copy(original)
+    __check_frozen
+    __become_copy(original.__to_ary)
   end
 
   def length = Primitive.array_length(self)
@@ -42,14 +47,14 @@ class Array
   end
 
   def first(count = (single = true; nil))
-    single ? __at(0) : __subseq(0, __end_count(count))
+    single ? __at(0) : __view(0, __end_count(count))
   end
 
   def last(count = (single = true; nil))
     return __at(Primitive.fixnum_add(Primitive.array_length(self), -1)) if single
 
     count = __end_count(count)
-    __subseq(Primitive.fixnum_sub(Primitive.array_length(self), count), count)
+    __view(Primitive.fixnum_sub(Primitive.array_length(self), count), count)
   end
 
   def take(count) = __clipped(0, Internal::Count.check(count, "attempt to take negative size"))
@@ -87,9 +92,13 @@ class Array
     at(index).__dig(*path)
   end
 
+  def __become_copy(source)
+    Primitive.same?(self, source) ? self : __discard.__take_slice(source, 0, Primitive.array_length(source))
+  end
+
   def __populate(size, element)
     __invalid_size(size) if Primitive.fixnum_lt(size, 0) || Array.__too_long?(size)
-    Primitive.array_set_length(self, 0)
+    __discard
     return __extend(size, element) unless block_given?
 
     __grow(size) if Primitive.fixnum_lt(Primitive.array_capacity(self), size)

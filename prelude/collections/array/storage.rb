@@ -6,6 +6,7 @@ class Array
   end
 
   def __push(element)
+    Primitive.appends
     length = Primitive.array_length(self)
     __grow(Primitive.fixnum_add(length, 1)) unless Primitive.fixnum_lt(length, Primitive.array_capacity(self))
     Primitive.array_store(self, length, element)
@@ -17,15 +18,27 @@ class Array
   def __subseq(start, count) = Primitive.array_new(count).__append_slice(self, start, count)
   def __copy = __subseq(0, Primitive.array_length(self))
 
-  # Like `__subseq`, but `count` may reach past the end, and `start` may be the length.
-  def __clipped(start, count) = __subseq(start, __available(start, count))
+  # Like `__view`, but `count` may reach past the end, and `start` may be the length.
+  def __clipped(start, count) = __view(start, __available(start, count))
 
   def __available(start, count)
     rest = Primitive.fixnum_sub(Primitive.array_length(self), start)
     Primitive.fixnum_lt(rest, count) ? rest : count
   end
 
+  # Like `__subseq`, for a slice that goes to the user. A long one shares this array's storage if inference finds that
+  # neither is ever overwritten.
+  def __view(start, count)
+    Primitive.array_new(Primitive.fixnum_lt(count, 64) ? count : 0).__take_slice(self, start, count)
+  end
+
+  # For an empty array.
+  def __take_slice(source, start, count)
+    Primitive.fixnum_le(64, count) && Primitive.array_share(self, count, source, start) ? self : __append_slice(source, start, count)
+  end
+
   def __append_slice(source, start, count)
+    Primitive.appends
     length = Primitive.array_length(self)
     total = Primitive.fixnum_add(length, count)
     __grow(total) if Primitive.fixnum_lt(Primitive.array_capacity(self), total)
@@ -48,6 +61,18 @@ class Array
     Primitive.array_reserve(self, Primitive.fixnum_lt(capacity, 4) ? 4 : capacity)
   end
 
+  # Empties the array, and leaves its elements where a slice may be reading them.
+  def __discard
+    Primitive.array_drop_front(self, Primitive.array_length(self))
+    self
+  end
+
+  def __prepend(items)
+    Primitive.array_extend_front(self, Primitive.array_length(items))
+    items.__each_index { |index| Primitive.array_store(self, index, Primitive.array_load(items, index)) }
+    self
+  end
+
   def __replace(other)
     return self if Primitive.same?(self, other)
 
@@ -68,6 +93,7 @@ class Array
 
   # Repeats the elements from `start` on until the length is `total`, which is within the capacity.
   def __repeat(start, total)
+    Primitive.appends
     while Primitive.fixnum_lt(length = Primitive.array_length(self), total)
       count = __available(start, Primitive.fixnum_sub(total, length))
       Primitive.array_copy(self, length, self, start, count)

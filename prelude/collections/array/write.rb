@@ -41,7 +41,7 @@ class Array
 
   def unshift(*elements)
     __check_frozen
-    __splice(0, 0, elements)
+    __prepend(elements)
   end
   alias prepend unshift
 
@@ -53,7 +53,7 @@ class Array
     position = index < 0 ? index + length + 1 : index
     __too_small(index, length + 1) if position < 0
     __pad(position)
-    __splice(position, 0, elements)
+    position == 0 ? __prepend(elements) : __splice(position, 0, elements)
   end
 
   def concat(*others)
@@ -68,7 +68,6 @@ class Array
     __check_frozen
     __replace(other.__to_ary)
   end
-  alias initialize_copy replace
 
   def clear
     __check_frozen

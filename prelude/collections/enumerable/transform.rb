@@ -149,7 +149,7 @@ module Enumerable
     index = -1
     __each_packed do |element|
       index += 1
-      row = columns.__map_each(element) { |column| column.__at(index) }
+      row = columns.__map_each { |column| column.__at(index) }.__after(element)
       block_given? ? yield(row) : result.__push(row)
     end
     result

@@ -116,7 +116,7 @@ class Enumerator
         index = -1
         __feed(more) do |*values|
           index += 1
-          sink.call(columns.__map_each(values.__packed) { |column| column.__at(index) })
+          sink.call(columns.__map_each { |column| column.__at(index) }.__after(values.__packed))
         end
       end
     end

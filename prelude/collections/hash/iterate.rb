@@ -99,7 +99,11 @@ class Hash
     result
   end
 
-  def transform_values(&block) = block_given? ? __copy_into(__blank, &block) : __enumerator(:transform_values)
+  def transform_values(&block)
+    return __enumerator(:transform_values) unless block_given?
+
+    (__compact? ? self : __blank.__copy_table(self)).__map_arrays_to(__blank, &block)
+  end
 
   def transform_values!
     return __enumerator(:transform_values!) unless block_given?

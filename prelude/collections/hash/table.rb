@@ -218,25 +218,33 @@ class Hash
 
   def __each = __each_live { |entry| yield __key(entry), __value(entry) }
 
-  # Gives `target`, which is empty and compares keys as this hash does, every key with the block's value for it.
-  def __copy_into(target)
-    __each_live do |entry|
-      key = __key(entry)
-      digest = Primitive.array_load(@digests, entry)
-      target.__append(key, yield(__value(entry)), digest)
-    end
-    target
-  end
-
   # Takes the entries of `other`, which compares keys as this hash does, in place of its own.
   def __copy_table(other)
     __truncate(0)
-    other.__compact? ? other.__copy_arrays_to(self) : other.__copy_into(self) { |value| value }
+    other.__compact? ? other.__copy_arrays_to(self) : other.__copy_entries_to(self)
   end
 
   # Whether no entry has been deleted since the last rebuild.
   def __compact? = Primitive.int_eq(@size, Primitive.array_length(@digests))
+
+  # The next three fill a `target` that is empty and compares keys as this hash does.
   def __copy_arrays_to(target) = target.__fill(@keys, @values, @digests, @slots)
+
+  def __copy_entries_to(target)
+    __each_live { |entry| target.__append(__key(entry), __value(entry), Primitive.array_load(@digests, entry)) }
+    target
+  end
+
+  # The block gives each new value. It may change this hash, so all is copied first.
+  def __map_arrays_to(target, &block)
+    values = @values.__copy
+    target.__fill(@keys, [], @digests, @slots).__fill_values(values.__map(&block))
+  end
+
+  def __fill_values(values)
+    @values.__concat(values)
+    self
+  end
 
   def __fill(keys, values, digests, slots)
     @keys.__concat(keys)

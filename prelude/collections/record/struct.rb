@@ -83,7 +83,7 @@ class Struct
     __assign
     unknown = []
     given.__each { |key, value| (position = __find_position(key)) ? __set(position, value) : unknown.__push(key) }
-    __unknown_members(unknown)
+    raise ArgumentError, "unknown keywords: #{unknown.join(", ")}" unless unknown.empty?
   end
 
   def __too_many_values = raise(ArgumentError, "struct size differs")

@@ -19,7 +19,8 @@ export!(
     }
 
     fn string_compare(first: Str, second: Str) -> i64 {
-        first.bytes().cmp(second.bytes()).then_with(|| compare_encodings(first, second)) as i64
+        let order = prefix(first.bytes()).cmp(&prefix(second.bytes())).then_with(|| first.bytes().cmp(second.bytes()));
+        order.then_with(|| compare_encodings(first, second)) as i64
     }
 
     fn string_compare_caseless(first: Str, second: Str) -> i64 {
@@ -43,6 +44,19 @@ export!(
         string.bytes().iter().map(|&byte| i64::from(byte)).sum()
     }
 );
+
+/// The first eight bytes, padded with zeroes, as a number. It decides most comparisons without a call of `memcmp`.
+#[inline(always)]
+fn prefix(bytes: &[u8]) -> u64 {
+    if let Some(&word) = bytes.first_chunk() {
+        return u64::from_be_bytes(word);
+    }
+    if let (Some(&head), Some(&tail)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        return u64::from(u32::from_be_bytes(head)) << 32
+            | u64::from(u32::from_be_bytes(tail)) << (64 - 8 * bytes.len());
+    }
+    bytes.iter().zip([56, 48, 40]).map(|(&byte, shift)| u64::from(byte) << shift).sum()
+}
 
 /// Orders strings of the same bytes as CRuby does, by its own numbering of the encodings.
 fn compare_encodings(first: Str, second: Str) -> Ordering {

@@ -142,22 +142,33 @@ impl Elaborator<'_, '_> {
                 }
                 _ => Some(object),
             }),
-            ArrayLoad | ArrayStore | ArrayDropFront | ArrayCopy => self.dispatch(args[0], |this, member, array| {
-                let Member::Object(layout) = member else { return None };
-                let element = this.shared.layouts.layouts[layout].element()?;
-                let (op, mut args) = (Op::Specialised(primitive, layout), args.to_vec());
-                args[0] = array;
-                match primitive {
-                    ArrayLoad => (element != Type::EMPTY).then(|| this.b.typed(op, &args, element)),
-                    ArrayCopy => this.dispatch(args[2], |this, _, source| {
-                        args[2] = source;
-                        Some(this.b.typed(op.clone(), &args, Type::BOOL))
-                    }),
-                    _ => Some(this.b.typed(op, &args, Type::NIL)),
-                }
-            }),
+            ArrayLoad | ArrayStore | ArrayDropFront | ArrayCopy | ArrayShare => {
+                self.dispatch(args[0], |this, member, array| {
+                    let Member::Object(layout) = member else { return None };
+                    let element = this.shared.layouts.layouts[layout].element()?;
+                    let (op, mut args) = (Op::Specialised(primitive, layout), args.to_vec());
+                    args[0] = array;
+                    match primitive {
+                        ArrayLoad => (element != Type::EMPTY).then(|| this.b.typed(op, &args, element)),
+                        ArrayCopy | ArrayShare => this.dispatch(args[2], |this, source_member, source| {
+                            if primitive == ArrayShare
+                                && !(this.shares_storage(member) && this.shares_storage(source_member))
+                            {
+                                return Some(this.constant(Literal::bool(false)));
+                            }
+                            args[2] = source;
+                            Some(this.b.typed(op.clone(), &args, Type::BOOL))
+                        }),
+                        _ => Some(this.b.typed(op, &args, Type::NIL)),
+                    }
+                })
+            }
             _ => self.declared(Op::Primitive(primitive), primitive.signature(), args),
         }
+    }
+
+    fn shares_storage(&self, array: Member) -> bool {
+        matches!(array, Member::Object(layout) if self.engine.heap[self.shared.layouts.nodes[layout]].shares_storage())
     }
 
     fn is_instance(&mut self, value: Value, module: ModuleId) -> Option<Value> {
