@@ -59,6 +59,7 @@ RUBY_PLATFORM = Primitive.platform.freeze
 require_relative "object"
 require_relative "protocols"
 require_relative "module"
+require_relative "reflection"
 require_relative "singletons"
 require_relative "proc"
 require_relative "method"

@@ -1,4 +1,4 @@
-# Classes and modules as values. What changes them is expanded when the program is compiled.
+# Classes and modules as values. What changes them is expanded when the program is compiled, or is in reflection/.
 
 class Module
   def name = Primitive.module_name(self)
@@ -40,7 +40,15 @@ class Module
     __name_error("uninitialized constant #{"#{__name}::" unless Primitive.same?(self, Object)}#{name}", name)
   end
 
-  def __name = Primitive.module_name(self) || "#<#{Class === self ? "Class" : "Module"}:#{__address}>"
+  def __name = Primitive.module_name(self) || __description
+
+  def __description
+    object = Primitive.attached(self)
+    return __default_to_s unless object
+
+    "#<Class:#{Module === object ? object.__inspect : object.__default_to_s}>"
+  end
+
   def __descends_from?(other) = ancestors.any? { |ancestor| Primitive.same?(ancestor, other) }
 
   private
@@ -64,8 +72,6 @@ class Class
     object
   end
   alias new __construct
-
-  def self.new(...) = Primitive.unsupported("`Class.new` with a computed superclass", "name the class with a constant")
 
   private
 

@@ -14,13 +14,28 @@ class BasicObject
     Primitive.send(self, ::Symbol === name ? name : name.__to_name, ...)
   end
 
-  def instance_eval(code = (by_block = true; nil), _file = nil, _line = nil, &block)
-    Primitive.unsupported("`instance_eval` of a string", "pass a block") unless by_block
-    __arity_error(0, "1..3") unless block
-    Primitive.call_with_self(block, self, self)
+  def instance_eval(*arguments, &block)
+    __check_evaluation(arguments, block)
+    Primitive.call_with_self(block, self, [self], self)
   end
 
-  def instance_exec(*arguments, &block) = Primitive.call_with_self(block, self, *arguments)
+  def instance_exec(...) = __execute([self], ...)
+
+  def __check_evaluation(arguments, block)
+    count = Primitive.array_length(arguments)
+    return Primitive.int_eq(count, 0) || __arity_error(count, "0") if block
+
+    __arity_error(count, "1..3") if Primitive.int_eq(count, 0) || Primitive.fixnum_lt(3, count)
+    Primitive.unsupported("evaluating a string in an object or a class", "pass a block")
+  end
+
+  # Runs the block with this object as `self`, and has any `def` in it go to the definee.
+  def __execute(definee, *arguments, **keywords, &block)
+    Primitive.optional_keywords
+    return Primitive.call_with_self(block, self, definee, *arguments, **keywords) if keywords
+
+    Primitive.call_with_self(block, self, definee, *arguments)
+  end
 
   private
 
@@ -93,8 +108,9 @@ module Kernel
     return self if __immediate?
 
     copy = __blank_copy
+    copy.__clone_singleton(self)
     freeze.nil? ? copy.initialize_clone(self) : copy.initialize_clone(self, freeze:)
-    Primitive.freeze(copy) if freeze.nil? ? Primitive.frozen?(self) : freeze
+    copy.__freeze if freeze.nil? ? __frozen? : freeze
     copy
   end
 
@@ -117,14 +133,11 @@ module Kernel
     end
   end
 
-  def instance_variables = Primitive.field_names(self)
-
   def __immediate? = Symbol === self || NilClass === self || TrueClass === self || FalseClass === self
 
   # What `initialize_copy` starts from.
   def __blank_copy
-    Primitive.unsupported("copying a class or module") if Module === self
-    Array === self ? Primitive.allocate(Primitive.class_of(self)) : Primitive.copy(self)
+    Array === self ? Primitive.allocate(Primitive.class_of(self)).__copy_annex(self) : Primitive.copy(self).__detach
   end
 
   private

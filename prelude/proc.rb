@@ -96,7 +96,7 @@ class Proc
   def __original = $proc_originals&.[](self) || self
 
   def __blank_copy
-    copy = Primitive.copy(self)
+    copy = Primitive.copy(self).__copy_annex(self)
     ($proc_originals ||= {}.compare_by_identity)[copy] = __original
     copy
   end

@@ -56,7 +56,10 @@ class BasicObject
   end
 
   # The Symbol for an argument that names a method.
-  def __to_name = ::Symbol === self ? self : ::Internal::Name.text(self).to_sym
+  def __to_name
+    Primitive.static(:self)
+    ::Symbol === self ? self : ::Internal::Name.text(self).to_sym
+  end
 
   def __as_module = ::Module === self ? self : ::Kernel.raise(::TypeError, "class or module required")
 

@@ -4,6 +4,7 @@
 //! arguments, keyword arguments.
 
 use crate::index::DefId;
+use crate::reflect::{Change, Reflect};
 use crate::{FuncId, ModuleId, Name};
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -26,6 +27,8 @@ pub enum Target {
     Send(Style),
     /// The receiver is the block to run.
     Block,
+    /// The receiver is a block or a `def`, to run as a method.
+    Body,
     /// Runs the function, with no lookup.
     Function(FuncId),
     /// Runs what inference has already looked up.
@@ -34,6 +37,8 @@ pub enum Target {
     Install(DefId),
     Constant(ConstantPath),
     Query(Query),
+    Reflect(Reflect),
+    Note(Change),
 }
 
 /// How a method is named at the call, which decides what the call may see and how it fails.
@@ -95,6 +100,8 @@ pub enum Hidden {
     Caller,
     /// What the literal template passed to `unpack` gives.
     UnpackedKinds,
+    /// What a lookup in the run-time tables found.
+    Entry,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Debug, Default)]

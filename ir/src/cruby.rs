@@ -16,13 +16,31 @@ fn has_row(row: &str) -> bool {
 
 /// Whether a module's own method is public, if it has one. A singleton class is named `#Module`.
 pub fn method_is_public(module: &str, name: &str) -> Option<bool> {
-    rows_starting(format!("method\t{module}\t{name}\t")).next().map(|visibility| visibility == "public")
+    rows_starting(format!("method\t{module}\t{name}\t")).next().map(|rest| rest.starts_with("public"))
 }
 
-/// A module's own methods, and whether each is public.
-pub fn methods(module: &str) -> impl Iterator<Item = (&'static str, bool)> {
-    let rows = rows_starting(format!("method\t{module}\t"));
-    rows.filter_map(|row| row.split_once('\t')).map(|(name, visibility)| (name, visibility == "public"))
+pub struct Method {
+    pub name: &'static str,
+    pub visibility: &'static str,
+    /// As `kind:name` between spaces.
+    pub parameters: &'static str,
+    /// The first name of the same module whose method is `==` to this.
+    pub identity: &'static str,
+    pub original: &'static str,
+}
+
+/// A module's own methods.
+pub fn methods(module: &str) -> impl Iterator<Item = Method> + use<> {
+    rows_starting(format!("method\t{module}\t")).map(|row| {
+        let mut fields = row.split('\t');
+        let [name, visibility, parameters] = std::array::from_fn(|_| fields.next().unwrap_or_default());
+        let [identity, original] = std::array::from_fn(|_| fields.next().unwrap_or(name));
+        Method { name, visibility, parameters, identity, original }
+    })
+}
+
+pub fn constants(module: &str) -> impl Iterator<Item = &'static str> + use<> {
+    rows_starting(format!("constant\t{module}\t"))
 }
 
 pub fn has_constant(module: &str, name: &str) -> bool {

@@ -36,9 +36,25 @@ pub struct Module {
     pub from_prelude: bool,
     /// Its instance variables are typed for each allocation site.
     pub is_container: bool,
+    pub role: Role,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Declared,
+    /// It stands for the classes or modules that one place makes at run time.
+    Family,
+    /// It stands for the singleton classes of its superclass's instances.
+    Singletons,
+    /// It stands, in a nesting, for the computed module that a `class`, `module` or `class <<` statement opens.
+    Opened {
+        /// Holds that module, or `false` if it has not always been the same one.
+        holder: GlobalId,
+        is_singleton: bool,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum ModuleKind {
     Class,
     Module,
@@ -51,6 +67,7 @@ pub enum ModuleKind {
 pub struct Mixin {
     pub module: ModuleId,
     pub prepended: bool,
+    pub from_prelude: bool,
     /// Truthy once mixed in.
     pub guard: Option<GlobalId>,
 }
@@ -114,6 +131,8 @@ pub struct Constant {
     pub module: Option<ModuleId>,
     /// Computes a prelude constant on first use.
     pub initialiser: Option<FuncId>,
+    /// Where it is first assigned, as `file:line`.
+    pub place: Option<Name>,
     pub private: bool,
     pub from_prelude: bool,
 }
@@ -156,6 +175,7 @@ builtins! {
     DATA "Data" Class OBJECT;
     EXCEPTION "Exception" Class OBJECT;
     JUMP "Internal::Jump" Class BASIC_OBJECT;
+    ANNEX "Internal::Annex" Class BASIC_OBJECT;
     MAIN "main" MainObject;
 }
 
@@ -195,6 +215,7 @@ impl Index {
             constants: NameMap::default(),
             from_prelude,
             is_container,
+            role: Role::Declared,
         };
         let above_singleton = match kind {
             ModuleKind::Module => ModuleId::MODULE,
@@ -209,7 +230,7 @@ impl Index {
 
     /// The class in which lookup starts for a call on the module itself.
     pub fn singleton(&self, module: ModuleId) -> ModuleId {
-        self[module].singleton.unwrap_or(ModuleId::CLASS)
+        self[module].singleton.unwrap_or(ModuleId(ModuleId::CLASS.0 + 1))
     }
 
     /// The module that a singleton class belongs to, or else the module itself.
@@ -247,6 +268,12 @@ impl Index {
             }
         }
         [prepended, vec![Ancestor { module, guards: SmallVec::new() }], included, inherited].concat()
+    }
+
+    /// The user's definitions in the slot, but for the conditional ones that inference has not reached.
+    pub fn users_definitions(&self, slot: &MethodSlot) -> impl Iterator<Item = DefId> {
+        let can_run = |def: &DefId| !self.definitions[*def].conditional || slot.guarded.contains(def);
+        slot.all.iter().copied().filter(|&def| !self.definitions[def].from_prelude).filter(can_run)
     }
 
     /// The latest definition in the source so far that a call would find, guarded or not.

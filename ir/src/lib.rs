@@ -15,6 +15,7 @@ pub mod names;
 pub mod primitive;
 mod print;
 pub mod program;
+pub mod reflect;
 pub mod remarks;
 pub mod source;
 pub mod ssa;

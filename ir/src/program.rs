@@ -6,6 +6,7 @@ use crate::names::Names;
 use crate::source::{Diagnostic, Sites};
 use crate::{FuncId, Function, GlobalId, Member, Name, Value};
 use cranelift_entity::PrimaryMap;
+use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 pub struct Program {
@@ -19,7 +20,7 @@ pub struct Program {
     /// The names on which the prelude dispatches to the user's methods.
     pub dispatched: FxHashSet<Name>,
     /// The symbols and short strings that the user's code spells: what a computed name might be.
-    pub spelled: Vec<Name>,
+    pub spelled: IndexSet<Name>,
     pub completer: Option<Box<dyn Completer>>,
     /// The mistakes found in the prelude's methods as they are completed.
     pub errors: Vec<Diagnostic>,
@@ -109,6 +110,7 @@ impl crate::call::Hidden {
             Self::MatchCell => "%match",
             Self::Caller => "%caller",
             Self::UnpackedKinds => "%unpacked_kinds",
+            Self::Entry => "%entry",
         }
     }
 }

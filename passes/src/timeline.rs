@@ -17,6 +17,8 @@ pub enum Mention {
     /// A computed constant name, or reflection over constants.
     AnyConstant,
     Module(ModuleId),
+    /// A change at run time to a method of this name, or of any.
+    Changed(Option<Name>),
 }
 
 #[derive(Default)]
@@ -75,6 +77,12 @@ impl Timeline {
     pub fn method_is_unused(&self, owner: ModuleId, name: Name) -> bool {
         !self.is_exposed(owner)
             || !(self.seen.contains(&Mention::Name(name)) || self.seen.contains(&Mention::AnyMethod))
+    }
+
+    /// Whether the code so far may have changed what the index says of the method.
+    pub fn may_have_changed(&self, owner: ModuleId, name: Name) -> bool {
+        self.seen.contains(&Mention::Changed(Some(name)))
+            || self.seen.contains(&Mention::Changed(None)) && self.is_exposed(owner)
     }
 
     pub fn constant_is_unused(&self, name: Name) -> bool {

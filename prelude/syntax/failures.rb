@@ -16,8 +16,9 @@ class BasicObject
   def __as_receiver
     return "#{::Class === self ? "class" : "module"} #{__name}" if ::Module === self
     return __describe if ::NilClass === self || ::TrueClass === self || ::FalseClass === self
+    return "main" if Primitive.main?(self)
 
-    Primitive.main?(self) ? "main" : Primitive.string_concat("an instance of ", __class_name)
+    @maybe_singleton ? __default_to_s : Primitive.string_concat("an instance of ", __class_name)
   end
 
   def __name_error(message, name)
@@ -32,12 +33,6 @@ class BasicObject
 
   def __super_outside_method = ::Kernel.raise(::RuntimeError, "super called outside of method")
   def __not_a_module(_name) = ::Kernel.raise(::TypeError, "#{__inspect} is not a class/module")
-
-  def __check_superclass
-    return if ::Class === self
-
-    ::Kernel.raise ::TypeError, "superclass must be an instance of Class (given #{__as_receiver})"
-  end
 
   def __unspelled_method
     Primitive.unsupported("calling a built-in method whose name the program never spells")
@@ -76,7 +71,6 @@ class Symbol
 end
 
 module Kernel
-  def __type_error(message) = raise(TypeError, message)
   def __argument_error(message) = raise(ArgumentError, message)
   def __class_variable_at_top_level = raise(RuntimeError, "class variable access from toplevel")
   def __load_error(message, path) = LoadError.new(path ? "#{message} -- #{path}" : message).__with_path(path).__throw

@@ -12,7 +12,11 @@ class Symbol
   alias id2name to_s
 
   def name = Internal::SYMBOL_NAMES[self] ||= __text.freeze
-  def to_sym = self
+
+  def to_sym
+    Primitive.static(:self)
+    self
+  end
   alias intern to_sym
 
   def inspect = Primitive.symbol_inspect(self)

@@ -2,11 +2,12 @@
 
 # Prints the names in a bare CRuby (`--disable-gems`), one to a line, with tabs between fields:
 #
-#   method    Array   push        public    an owner's own instance method
-#   method    #Array  new         public    a singleton method; also of ENV and main
+#   method    Array   append  public  rest            an owner's own instance method, with its parameters
+#   method    Array   push    public  rest  append    then the first name that is == to it, and its original name
+#   method    #Array  new     public  rest            a singleton method; also of ENV and main
 #   constant  Object  Comparable
 #   global    $stdout
-#   library   thread                        a feature that is loaded from the start
+#   library   thread                                  a feature that is loaded from the start
 #
 # This file defines and requires nothing, because that would show up in the list.
 
@@ -16,7 +17,12 @@ owners = modules.map { |mod| [mod.name, mod] } + singletons.map { |name, object|
 
 owners.product(%w[public protected private]) do |(name, owner), visibility|
   owner.send(:"#{visibility}_instance_methods", false).each do |method|
-    puts ["method", name, method, visibility].join("\t")
+    found = owner.instance_method(method)
+    names = (owner.instance_methods(false) + owner.private_instance_methods(false)).sort
+    aliases = [names.find { |other| owner.instance_method(other) == found }, found.original_name]
+    aliases.pop while aliases.last == method
+    parameters = found.parameters.map { |parameter| parameter.join(":") }.join(" ")
+    puts ["method", name, method, visibility, parameters, *aliases].join("\t").rstrip
   end
 end
 

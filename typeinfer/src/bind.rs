@@ -3,6 +3,7 @@
 //! Whatever the shape decides is decided here, so `first` and `first(3)` are typed apart, and no array or
 //! Hash is built unless the callee asks for one.
 
+use crate::callee::Callee;
 use ir::call::{BLOCK, Call, Hidden, Keywords, Positional, RECEIVER, Shape, Signature};
 use ir::names::Names;
 use ir::program::{Code, CodeKind};
@@ -12,22 +13,25 @@ use std::rc::Rc;
 /// Bounds the shapes that a method can make by forwarding to itself.
 const MOST_FORWARDED: usize = 64;
 
-pub fn bind(
-    program: &mut Program,
-    id: FuncId,
-    shape: &Shape,
-    home: Option<(ModuleId, Name)>,
-    as_closure: bool,
-) -> Function {
+pub fn bind(program: &mut Program, id: FuncId, shape: &Shape, callee: &Callee) -> Function {
     let code = &program.code[id];
+    let (home, as_closure) = if let Callee::Code(_, home) = *callee { (home, false) } else { (None, true) };
+    let is_lenient = code.kind == CodeKind::Block && !matches!(callee, Callee::Body(_));
     let mut b = Builder::new(code.func.site);
     b.func = code.func.clone();
     let body = std::mem::take(&mut b.func.entry);
     b.func.entry = b.block();
     b.enter(b.func.entry);
     let operands: Vec<Value> = (0..shape.operand_count()).map(|_| b.param()).collect();
-    let mut binder =
-        Binder { b, names: &mut program.names, code, signature: &code.signature, leading: Vec::new(), body };
+    let mut binder = Binder {
+        b,
+        names: &mut program.names,
+        code,
+        signature: &code.signature,
+        leading: Vec::new(),
+        body,
+        is_lenient,
+    };
     binder.bind_hidden(shape, &operands, home, as_closure);
     let actuals = binder.actuals(shape, &operands[shape.positional_operands()]);
     binder.bind(actuals, &shape.keywords, &operands[shape.positional_operands().end..]);
@@ -50,6 +54,8 @@ struct Binder<'a> {
     /// The block and the hidden arguments.
     leading: Vec<Value>,
     body: BlockId,
+    /// A block takes any number of arguments.
+    is_lenient: bool,
 }
 
 impl Binder<'_> {
@@ -61,11 +67,6 @@ impl Binder<'_> {
     fn fail(&mut self, helper: &str, args: &[Value]) {
         let main = self.b.literal(Literal::module(ModuleId::MAIN));
         self.helper(main, helper, args);
-    }
-
-    /// A block takes any number of arguments.
-    fn is_lenient(&self) -> bool {
-        self.code.kind == CodeKind::Block
     }
 
     fn bind_hidden(&mut self, shape: &Shape, operands: &[Value], home: Option<(ModuleId, Name)>, as_closure: bool) {
@@ -80,8 +81,8 @@ impl Binder<'_> {
         self.leading = vec![operands[BLOCK]];
         for &hidden in &self.signature.hidden {
             let value = passed(hidden).unwrap_or_else(|| match (hidden, home) {
-                _ if as_closure && self.code.kind != CodeKind::Method => {
-                    self.b.emit(Op::Get(self.names.intern(hidden.variable())), &[receiver])
+                _ if as_closure && (self.code.kind != CodeKind::Method || hidden == Hidden::Definee) => {
+                    self.b.emit(Op::Get(self.names.intern(hidden.variable())), &[operands[RECEIVER]])
                 }
                 (Hidden::Home, Some((module, _))) => self.b.literal(Literal::module(module)),
                 (Hidden::MethodName, Some((_, name))) => self.b.literal(Literal::symbol(name)),
@@ -170,7 +171,7 @@ impl Binder<'_> {
 
     /// The values of the positional parameters, unless the call is sure to fail.
     fn positional(&mut self, actuals: Actuals, has_keywords: bool) -> Option<Vec<Value>> {
-        let spreads = self.is_lenient() && self.signature.spreads_lone_array && !has_keywords;
+        let spreads = self.is_lenient && self.signature.spreads_lone_array && !has_keywords;
         match (actuals.singles.as_slice(), actuals.array) {
             (&[lone], None) if spreads => {
                 let list = self.helper(lone, "__to_list", &[]);
@@ -189,7 +190,7 @@ impl Binder<'_> {
     fn take_singles(&mut self, mut singles: Vec<Value>) -> Option<Vec<Value>> {
         let signature = self.signature;
         let fitted = singles.len().clamp(signature.fewest(), signature.most().unwrap_or(usize::MAX));
-        if fitted != singles.len() && !self.is_lenient() {
+        if fitted != singles.len() && !self.is_lenient {
             let given = self.b.integer(singles.len());
             self.arity_error(given);
             return None;
@@ -214,7 +215,7 @@ impl Binder<'_> {
         if !extra.is_empty() {
             array = self.joined(extra, Some(array));
         }
-        let (taken, is_lenient) = (singles.len(), self.is_lenient());
+        let (taken, is_lenient) = (singles.len(), self.is_lenient);
         let (required, optional, post) =
             (signature.required.len() - taken, signature.optional.len(), signature.post.len());
         let length = self.b.primitive(Primitive::ArrayLength, &[array]);

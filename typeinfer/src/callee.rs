@@ -1,5 +1,6 @@
 //! What a call runs for one receiver. Everything that lookup can find, failures included, is a function.
 
+use crate::dynamic::{FieldAccess, Sort};
 use indexmap::IndexSet;
 use ir::call::CalleeId;
 use ir::index::DefId;
@@ -12,6 +13,8 @@ pub enum Callee {
     Code(FuncId, Option<(ModuleId, Name)>),
     /// The receiver is a closure over this function.
     Closure(FuncId),
+    /// The same, run as a method: its arguments must fit.
+    Body(FuncId),
     /// Decided when the call runs.
     If(Guard, CalleeId, CalleeId),
     /// Decided by the Symbol in the first argument. A name with no case is looked for in `builtins`.
@@ -49,6 +52,66 @@ pub enum Callee {
         guard: GlobalId,
     },
     SetGlobal(GlobalId, Literal),
+    /// Calls a method of the prelude with the same arguments.
+    Forward(Name),
+    /// Gives the receiver, which is known to be of one of these sorts.
+    Only(Vec<Sort>),
+    Field(FieldAccess, Name),
+    /// The same, for a receiver that may have no room for fields.
+    Annexed(FieldAccess, Name),
+
+    /// Looks in the run-time tables, and passes the entry to `found`.
+    Lookup {
+        /// If there is none, it is the first argument, or for `super` the running method's.
+        name: Option<Name>,
+        is_super: bool,
+        found: CalleeId,
+        absent: CalleeId,
+        /// For a private and a protected method, unless the call may see them.
+        hidden: Option<[CalleeId; 2]>,
+    },
+    /// Runs the hidden entry.
+    Entry(Bodies),
+    /// Passes on its first argument as the entry, and drops the next two.
+    Invoke(CalleeId),
+    /// Looks in the run-time tables, and calls `value` on the entry. Without that, gives whether there is one.
+    Constant {
+        name: Name,
+        /// Each is a module, or the global that holds one.
+        nesting: Option<Vec<Result<ModuleId, GlobalId>>>,
+        value: Option<CalleeId>,
+    },
+    /// Gives the value of an entry, by its row in the catalogue or else from the entry itself.
+    ConstantValue {
+        declared: Vec<(u32, CalleeId)>,
+        assigned: Option<CalleeId>,
+    },
+    /// Gives the module of a behaviour, by its number or else from the behaviour itself.
+    Module {
+        declared: Vec<ModuleId>,
+        made: Option<CalleeId>,
+    },
+}
+
+/// What an entry of a method table may stand for.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Bodies {
+    /// By row in the catalogue.
+    pub declared: Vec<(u32, CalleeId)>,
+    /// Narrows the entry's body.
+    pub closures: Option<CalleeId>,
+    /// The name that it was found under, if that is known.
+    pub name: Option<Name>,
+    /// It may have been defined under another.
+    pub has_aliases: bool,
+}
+
+impl Callee {
+    /// Whether it only chooses another callee, which may want the literals and hidden arguments.
+    pub fn passes_on(&self) -> bool {
+        use Callee::*;
+        matches!(self, If(..) | Switch { .. } | WithoutName(_) | Lookup { .. } | Entry(_) | Invoke(_))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -26,7 +26,7 @@ pub fn refusals(engine: &Engine) -> Vec<Diagnostic> {
             // A case that the prelude leaves out is reported only if it happens: most calls never get near it.
             let is_prelude_case = engine.body(id).code.is_some() && !engine.body(id).is_users;
             let is_shown = |&(what, _): &Refusal| !is_prelude_case && !what.contains("(the prelude's `");
-            if let Some(refusal) = refusal(engine, id, inst).filter(is_shown) {
+            if let Some(refusal) = refusal(engine, inst).filter(is_shown) {
                 found.insert((span, refusal), Severity::Warning);
             }
         }
@@ -47,17 +47,10 @@ pub fn refusals(engine: &Engine) -> Vec<Diagnostic> {
     found.into_iter().map(describe).collect()
 }
 
-fn refusal<'a>(engine: &'a Engine, id: InstanceId, inst: &Inst) -> Option<Refusal<'a>> {
+fn refusal<'a>(engine: &'a Engine, inst: &Inst) -> Option<Refusal<'a>> {
     let names = &engine.program.names;
-    match inst.op {
-        Op::Refuse(what, way_round) => Some((&names[what], way_round.map(|text| &names[text]))),
-        Op::Set(field) => {
-            let has_no_room = |&member: &Member| engine.existing_holder(member, field).is_none();
-            let receivers = &engine.types[engine.instances[id].types[inst.args[0]]];
-            (!receivers.is_empty() && receivers.iter().all(has_no_room)).then_some((crate::elaborate::NO_FIELDS, None))
-        }
-        _ => None,
-    }
+    let Op::Refuse(what, way_round) = inst.op else { return None };
+    Some((&names[what], way_round.map(|text| &names[text])))
 }
 
 /// Finds a refusal that every run reaches, unless it ends in an exception first.
@@ -96,7 +89,7 @@ impl<'a> Certainty<'a> {
 
     fn of_inst(&mut self, id: InstanceId, inst: &Inst) -> Option<(Option<Span>, Refusal<'a>)> {
         let span = self.engine.program.sites[inst.site].span;
-        if let Some(refusal) = refusal(self.engine, id, inst) {
+        if let Some(refusal) = refusal(self.engine, inst) {
             return Some((span, refusal));
         }
         let found: Vec<_> =

@@ -19,8 +19,6 @@ use ir::{
 };
 use rustc_hash::FxHashMap;
 
-pub use objects::NO_FIELDS;
-
 pub fn program(mut engine: Engine) -> Executable {
     let modules = engine.program.index.modules.keys();
     let ancestors = modules.map(|module| engine.ancestors(module)).collect();
@@ -240,6 +238,10 @@ impl<'s, 'a> Elaborator<'s, 'a> {
         match inst.op {
             Op::Const(ref literal) => Some(self.literal(literal)),
             Op::Call(_) => self.call(inst, args),
+            _ if !self.engine.links(self.instance, inst).is_empty() => {
+                let block = self.constant(Literal::NIL);
+                self.call(inst, &[&[args[0], block], &args[1..]].concat())
+            }
             Op::Refine(_) => Some(args[0]),
             Op::Refuse(what, _) => self.refuse(&self.engine.program.names[what]),
             Op::Runtime(signature) => self.declared(inst.op.clone(), signature, args),

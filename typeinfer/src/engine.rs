@@ -1,6 +1,7 @@
 //! Instances, and the worklist that evaluates their instructions until nothing changes.
 
 use crate::callee::Callees;
+use crate::dynamic::Dynamic;
 use crate::heap::Heap;
 use crate::link::{Context, Contexts, Key, Link};
 use crate::lookup::Lookups;
@@ -101,6 +102,7 @@ pub struct Engine {
     pub heap: Heap,
     pub callees: Callees,
     pub lookups: Lookups,
+    pub dynamic: Dynamic,
     pub contexts: Contexts,
     pub bodies: PrimaryMap<BodyId, Rc<Body>>,
     pub body_ids: FxHashMap<(CalleeId, Shape), BodyId>,
@@ -126,6 +128,7 @@ impl Engine {
             heap: Heap::default(),
             callees: Callees::default(),
             lookups: Lookups::default(),
+            dynamic: Dynamic::default(),
             contexts: Contexts::default(),
             bodies: PrimaryMap::new(),
             body_ids: FxHashMap::default(),

@@ -1,13 +1,20 @@
 //! The type of each instruction's result, and its effect on the heap.
 
+use crate::callee::Callee;
+use crate::dynamic::FieldAccess;
 use crate::engine::{Engine, Reader};
-use crate::heap::{Kind, LONGEST_TUPLE, Slot};
+use crate::heap::{Kind, LONGEST_TUPLE, MADE_CLASS, Slot};
+use ir::call::Target;
 use ir::function::Refinement;
 use ir::primitive::type_of;
+use ir::reflect::Reflect;
 use ir::{HeapId, Inst, Member, ModuleId, Name, Op, Primitive, Scalar, Type};
 
 /// Arithmetic on literals folds up to here: enough to unroll over a tuple, and finite.
 const LARGEST_FOLDED: i64 = 2 * LONGEST_TUPLE as i64;
+
+/// Starts the names of the prelude's fields that are taken to be unset, with no wait for the search that proves it.
+const OPTIONAL_FIELD: &str = "%@maybe_";
 
 impl Engine {
     pub fn evaluate(&mut self, at: Reader, inst: &Inst, args: &[Type]) -> Type {
@@ -43,6 +50,15 @@ impl Engine {
                 let node = self.allocate(at, inst, Kind::Cell, None);
                 self.types.of(Member::Object(node))
             }
+            Op::Get(name) | Op::Has(name) | Op::Set(name) if self.needs_annex(at, inst, name, args[0]) => {
+                let access = match inst.op {
+                    Op::Get(_) => FieldAccess::Get,
+                    Op::Has(_) => FieldAccess::Has,
+                    _ => FieldAccess::Set,
+                };
+                let callee = self.callees.intern(Callee::Annexed(access, name));
+                self.link_instead(at, inst, Target::Resolved(callee), args)
+            }
             Op::Get(name) => self.over(args[0], |engine, member| match engine.holder(member, name) {
                 Some(node) => {
                     let unset = if engine.heap.watch(node, at).may_be_unset(name) { Type::NIL } else { Type::EMPTY };
@@ -60,6 +76,10 @@ impl Engine {
             }),
             Op::Set(name) => self.over(args[0], |engine, member| {
                 let Some(node) = engine.holder(member, name) else { return Type::EMPTY };
+                if args[1] == Type::UNSET {
+                    engine.reshape(node, |node| node.read_early.insert(name));
+                    return Type::NIL;
+                }
                 let is_per_site = engine.heap[node].context.is_some() && engine.heap[node].kind != Kind::Cell;
                 let keeps_literal = is_per_site && matches!(engine.types.scalar(args[1]), Some(Scalar::Symbol(_)));
                 let ty = if keeps_literal { args[1] } else { engine.types.widened(args[1]) };
@@ -94,24 +114,58 @@ impl Engine {
         signature.params.iter().zip(args).all(|(&kind, &ty)| type_of(kind).is_none_or(|wanted| fits(wanted, ty)))
     }
 
-    /// The node that keeps a field for a member, if members of its kind can have that field.
-    pub fn existing_holder(&self, member: Member, field: Name) -> Option<HeapId> {
+    /// The node that keeps a member's instance variables, if it has room for them.
+    pub fn field_node(&mut self, member: Member) -> Option<HeapId> {
         match member {
-            Member::Module(module) => self.heap.existing(Kind::Statics(module)),
-            Member::Object(node) => match self.heap[node].kind {
-                Kind::Array(_) => None,
-                Kind::Closure(func) => self.program.code[func].captures.contains(&field).then_some(node),
-                _ => Some(node),
-            },
+            Member::Module(module) => Some(self.heap.node(Kind::Statics(module), None, None)),
+            Member::Object(node) if !self.is_annexed(member) => Some(node),
             _ => None,
         }
     }
 
-    fn holder(&mut self, member: Member, field: Name) -> Option<HeapId> {
-        if let Member::Module(module) = member {
-            self.heap.node(Kind::Statics(module), None, None);
+    /// Whether the member's instance variables are kept in another object.
+    pub fn is_annexed(&self, member: Member) -> bool {
+        matches!(member, Member::Object(node) if matches!(self.heap[node].kind, Kind::Array(_) | Kind::Closure(_)))
+            || member == Member::String
+    }
+
+    pub fn annex(&mut self) -> HeapId {
+        self.heap.node(Kind::Object(ModuleId::ANNEX), None, None)
+    }
+
+    fn captor(&self, member: Member, field: Name) -> Option<HeapId> {
+        let Member::Object(node) = member else { return None };
+        matches!(self.heap[node].kind, Kind::Closure(func) if self.program.code[func].captures.contains(&field))
+            .then_some(node)
+    }
+
+    fn needs_annex(&mut self, at: Reader, inst: &Inst, field: Name, objects: Type) -> bool {
+        if !self.types[objects].iter().any(|&member| self.is_annexed(member) && self.captor(member, field).is_none()) {
+            return false;
         }
-        self.existing_holder(member, field)
+        let annex = self.annex();
+        self.mention_field(annex, field);
+        matches!(inst.op, Op::Set(_)) || self.heap.read(annex, Slot::Named(field), at) != Type::EMPTY
+    }
+
+    /// The node that keeps a field for a member, if members of its kind can have that field.
+    fn holder(&mut self, member: Member, field: Name) -> Option<HeapId> {
+        let node = self.field_node(member).or_else(|| self.captor(member, field))?;
+        self.mention_field(node, field);
+        Some(node)
+    }
+
+    fn mention_field(&mut self, node: HeapId, field: Name) {
+        if self.heap[node].slots.contains_key(&Slot::Named(field)) {
+            return;
+        }
+        let written = &self.program.names[field];
+        if written.starts_with(OPTIONAL_FIELD) {
+            self.heap[node].read_early.insert(field);
+        } else if written.starts_with('@') {
+            // An assignment under a computed name must now reach it.
+            self.reshape(node, |node| node.slots.insert(Slot::Named(field), Default::default()).is_none());
+        }
     }
 
     fn allocate(&mut self, at: Reader, inst: &Inst, kind: Kind, length: Option<usize>) -> HeapId {
@@ -149,9 +203,22 @@ impl Engine {
         match primitive {
             Same => self.types.sameness(args[0], args[1]),
             IsLiteral => Type::from_bool(self.types.scalar(args[0]).is_some()),
-            IsInstance => self.over(args[0], |engine, member| {
-                engine.over(args[1], |engine, module| engine.is_instance(member, module))
-            }),
+            IsInstance => {
+                let mut is_declared = true;
+                let answer = self.over(args[0], |engine, member| {
+                    engine.over(args[1], |engine, module| {
+                        engine.declared_instance(at, member, module).unwrap_or_else(|| {
+                            is_declared = false;
+                            Type::BOOL
+                        })
+                    })
+                });
+                if is_declared {
+                    answer
+                } else {
+                    self.link_instead(at, inst, Target::Reflect(Reflect::IsInstance), args)
+                }
+            }
             IsFrozen => self.over(args[0], |engine, member| match member {
                 Member::Object(node) => Type::from_outcomes(engine.heap.watch(node, at).may_be_frozen, true),
                 Member::String => Type::BOOL,
@@ -164,14 +231,22 @@ impl Engine {
                 Type::NIL
             }),
             Copy => args[0],
+            Allocate if self.types[args[0]].iter().any(|&class| self.is_singleton_class(class)) => {
+                let callee = self.forward("__allocate_unless_singleton");
+                self.link_instead(at, inst, Target::Resolved(callee), args)
+            }
             Allocate => self.over(args[0], |engine, member| {
-                let Member::Module(class) = member else { return Type::EMPTY };
+                let Some(class) = engine.module_of(member) else { return Type::EMPTY };
                 let kind = if engine.program.index.inherits(class, ModuleId::ARRAY) {
                     Kind::Array(class)
                 } else {
                     Kind::Object(class)
                 };
                 let node = engine.allocate(at, inst, kind, None);
+                if let Member::Object(_) = member {
+                    let (field, class) = (engine.program.names.intern(MADE_CLASS), engine.types.of(member));
+                    engine.write(node, Slot::Named(field), class);
+                }
                 engine.types.of(Member::Object(node))
             }),
             ArrayNew => {
@@ -258,8 +333,8 @@ impl Engine {
     /// What `pattern === member` can give.
     fn case_equality(&mut self, at: Reader, pattern: Member, member: Member) -> Type {
         match pattern {
-            Member::Module(module) if module != ModuleId::MAIN && self.has_builtin_case_equality(at, pattern) => {
-                self.is_instance(member, pattern)
+            _ if self.module_of(pattern).is_some() && self.has_builtin_case_equality(at, pattern) => {
+                self.is_instance(at, member, pattern)
             }
             Member::Nil | Member::True | Member::False if self.has_builtin_case_equality(at, pattern) => {
                 Type::from_bool(member == pattern)
@@ -268,9 +343,24 @@ impl Engine {
         }
     }
 
-    fn is_instance(&mut self, member: Member, module: Member) -> Type {
-        let Member::Module(module) = module else { return Type::EMPTY };
+    pub fn is_instance(&mut self, at: Reader, member: Member, module: Member) -> Type {
+        self.declared_instance(at, member, module).unwrap_or(Type::BOOL)
+    }
+
+    /// `None` if only the run-time tables can tell.
+    fn declared_instance(&mut self, at: Reader, member: Member, module: Member) -> Option<Type> {
+        let Some(module) = self.module_of(module) else { return Some(Type::EMPTY) };
         let conditions = self.membership(member, module);
-        Type::from_outcomes(!conditions.is_empty(), conditions.iter().all(|guards| !guards.is_empty()))
+        let answer = Type::from_outcomes(!conditions.is_empty(), conditions.iter().all(|guards| !guards.is_empty()));
+        let is_certain = answer == Type::TRUE && !self.is_family(module);
+        (is_certain || !self.may_gain(at, self.class_of(member), module)).then_some(answer)
+    }
+
+    /// The prelude allocates the singleton of a family to make a module, and that does not count.
+    fn is_singleton_class(&self, member: Member) -> bool {
+        let index = &self.program.index;
+        self.module_of(member).is_some_and(|class| {
+            index[class].role == ir::index::Role::Singletons || index.attached(class) != class && !self.is_family(class)
+        })
     }
 }

@@ -38,7 +38,7 @@ impl Engine {
                 self.links(id, inst)
                     .iter()
                     .for_each(|link| callers.entry(link.instance).or_default().push((id, inst.result)));
-                if inst.op == Op::Primitive(Primitive::Allocate) {
+                if inst.op == Op::Primitive(Primitive::Allocate) && self.links(id, inst).is_empty() {
                     let objects = self.types.heap_ids(self.instances[id].types[inst.result]);
                     births.extend(
                         objects
@@ -49,6 +49,7 @@ impl Engine {
             }
         }
         let check_frozen = self.program.names.intern("__check_frozen");
+        let made_class = self.program.names.intern(crate::heap::MADE_CLASS);
         for (id, value, node) in births {
             let mut walk = Walk {
                 engine: self,
@@ -57,7 +58,7 @@ impl Engine {
                 escapes: Vec::new(),
                 read_early: Vec::new(),
             };
-            walk.outwards(id, value, Assigned::default(), &callers, 0);
+            walk.outwards(id, value, Assigned::from_iter([made_class]), &callers, 0);
             let Walk { escapes, read_early, .. } = walk;
             self.reshape(node, |node| {
                 let escaped = escapes.iter().fold(false, |changed, assigned| node.escapes_with(assigned) | changed);

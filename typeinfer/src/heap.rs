@@ -13,6 +13,8 @@ use std::cell::RefCell;
 const MOST_NODES_OF_A_KIND: usize = 4;
 /// The longest array literal that has a type for each position.
 pub const LONGEST_TUPLE: usize = 8;
+/// The field in which an object holds its class, if that was made at run time.
+pub const MADE_CLASS: &str = "%@made_class";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {

@@ -28,6 +28,7 @@ mod bind;
 mod callee;
 mod diagnose;
 mod dump;
+mod dynamic;
 mod elaborate;
 mod engine;
 mod evaluate;

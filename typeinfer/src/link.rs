@@ -1,6 +1,7 @@
 //! Links each call to an instance for each member of its receiver.
 
 use crate::callee::{Callee, Missing};
+use crate::dynamic::{Request, Sort};
 use crate::engine::{Body, BodyId, Engine, InstanceId, Reader};
 use crate::heap::Kind;
 use crate::lookup::Search;
@@ -120,6 +121,9 @@ impl Engine {
         for &receiver in self.types.members(args[RECEIVER]).iter() {
             args[RECEIVER] = self.types.of(receiver);
             let callee = self.callee(at, &call.target, &shape, receiver, &args);
+            if matches!(&self.callees[callee], Callee::Only(sorts) if !sorts.contains(&self.sort(receiver))) {
+                continue;
+            }
             let (key, unused) = self.key(callee, &call.target, &shape, &args);
             let instance = self.instance(at, inst, key, receiver);
             result = self.types.union(result, self.instances[instance].result.read(at));
@@ -138,7 +142,7 @@ impl Engine {
         lengths.first().copied().flatten().filter(|&first| lengths.iter().all(|&length| length == Some(first)))
     }
 
-    fn symbol(&self, ty: Option<&Type>) -> Option<Name> {
+    pub fn symbol(&self, ty: Option<&Type>) -> Option<Name> {
         if let Some(Scalar::Symbol(name)) = self.types.scalar(*ty?) { Some(name) } else { None }
     }
 
@@ -168,9 +172,11 @@ impl Engine {
                     }
                     (Some(Member::Nil), _) if *target == Target::Super => self.helper_callee("__super_outside_method"),
                     (Some(Member::Nil), _) => self.callees.value(Literal::bool(false)),
-                    _ => self
-                        .callees
-                        .intern(Callee::Lacking("`super` in a method whose name or module is computed".into())),
+                    (_, name) => {
+                        self.watch_dynamic(at);
+                        let request = Request { class, name, style: Style::Private, is_super: true };
+                        if *target == Target::Super { self.dynamic_call(request) } else { self.dynamic_test(request) }
+                    }
                 }
             }
             Target::Send(style) => self.send(at, class, first, style),
@@ -180,10 +186,18 @@ impl Engine {
                 }
                 _ => self.helper_callee("__no_block"),
             },
+            Target::Body => match self.sort(receiver) {
+                Sort::Heap(Kind::Closure(func)) if !self.program.code[func].jumps_out => {
+                    self.callees.intern(Callee::Body(func))
+                }
+                _ => self.callees.intern(Callee::Lacking("`return` or `break` in a proc that is made a method".into())),
+            },
+            Target::Reflect(reflect) => self.reflect(at, reflect, receiver, &args[shape.positional_operands()]),
+            Target::Note(change) => self.note(at, change),
             Target::Function(func) => self.callees.intern(Callee::Code(func, None)),
             Target::Resolved(callee) => callee,
             Target::Install(def) => self.install(def),
-            Target::Constant(ref path) => self.resolve_constant(receiver, path),
+            Target::Constant(ref path) => self.resolve_constant(at, receiver, path),
             Target::Query(query) => self.query(at, query, receiver, first),
         }
     }
@@ -195,14 +209,14 @@ impl Engine {
     /// The instance's name, and the operands that it leaves out.
     fn key(&mut self, callee: CalleeId, target: &Target, shape: &Shape, args: &[Type]) -> (Key, SmallVec<usize, 2>) {
         let code = match self.callees[callee] {
-            Callee::Code(func, _) | Callee::Closure(func) => Some(&self.program.code[func]),
+            Callee::Code(func, _) | Callee::Closure(func) | Callee::Body(func) => Some(&self.program.code[func]),
             _ => None,
         };
-        let passes_on = matches!(self.callees[callee], Callee::If(..) | Callee::Switch { .. } | Callee::WithoutName(_));
+        let passes_on = self.callees[callee].passes_on();
         let is_wanted = |hidden: Hidden| {
             // These say where `super` starts. The method that it finds has its own.
             if *target == Target::Super && matches!(hidden, Hidden::Home | Hidden::MethodName) {
-                return false;
+                return matches!(self.callees[callee], Callee::Lookup { .. });
             }
             let gives_self = |code: &ir::program::Code| hidden == Hidden::SelfValue && code.kind == CodeKind::Method;
             code.map_or(passes_on, |code| code.signature.hidden.contains(&hidden) || gives_self(code))
@@ -243,8 +257,9 @@ impl Engine {
             return known;
         }
         let (func, code) = match self.callees[callee].clone() {
-            Callee::Code(code, home) => (crate::bind::bind(&mut self.program, code, shape, home, false), Some(code)),
-            Callee::Closure(code) => (crate::bind::bind(&mut self.program, code, shape, None, true), Some(code)),
+            ref callee @ (Callee::Code(code, _) | Callee::Closure(code) | Callee::Body(code)) => {
+                (crate::bind::bind(&mut self.program, code, shape, callee), Some(code))
+            }
             generated => (crate::synthesise::function(&mut self.program.names, generated, shape), None),
         };
         let is_users = code.is_some_and(|code| !self.program.code[code].from_prelude);
@@ -260,21 +275,36 @@ impl Engine {
             return shared;
         }
         let parent = self.instances[at.instance].context;
-        let user_site = if self.program.sites[inst.site].span.is_some() {
-            inst.site
-        } else {
-            self.contexts.steps[parent].1.user_site
-        };
+        let user_site =
+            if self.program.sites[inst.site].span.is_some() { inst.site } else { self.user_site(at.instance) };
         let symbol = key.args.iter().find_map(|ty| self.symbol(Some(ty)));
         let receiver_class = self.class_of(receiver);
         let step = Step { user_site, call: inst.result, callee: key.body, receiver_class, symbol };
-        let context = self.contexts.child(Some(parent), step);
+        // The bodies in a run-time table may all seem to call each other, in every order. So a path starts afresh there.
+        let context = match self.callees[self.bodies[key.body].callee] {
+            Callee::Body(_) => {
+                self.contexts.child(None, Step { user_site: Site::HIDDEN, call: Value::default(), ..step })
+            }
+            Callee::Entry(_) => self.contexts.child(None, step),
+            _ => self.contexts.child(Some(parent), step),
+        };
         match shared {
             Some(shared) if self.instances[shared].context == context => return shared,
             Some(_) => key.context = Some(context),
             None => {}
         }
         self.instance_ids.get(&key).copied().unwrap_or_else(|| self.new_instance(key, context))
+    }
+
+    /// The nearest call in the user's code that led to the instance.
+    pub fn user_site(&self, instance: InstanceId) -> Site {
+        self.contexts.steps[self.instances[instance].context].1.user_site
+    }
+
+    /// Links an instruction that is not a call as if it were one, on its first argument and with the others.
+    pub fn link_instead(&mut self, at: Reader, inst: &Inst, target: Target, args: &[Type]) -> Type {
+        let operands = [&[args[0], Type::NIL], &args[1..]].concat();
+        self.link(at, inst, &Call { target, shape: Shape::plain(args.len() - 1) }, &operands)
     }
 
     /// Why the link can only raise `NoMethodError` or `NameError`, if that is so.

@@ -3,7 +3,7 @@
 use crate::callee::{Callee, Guard, Missing, definition_number};
 use crate::engine::{Engine, Reader};
 use ir::call::{CalleeId, ConstantPath, Style};
-use ir::index::{Ancestor, DefId, MethodBody, ModuleKind, Visibility};
+use ir::index::{Ancestor, DefId, MethodBody, Visibility};
 use ir::{GlobalId, Literal, Member, ModuleId, Name};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -87,21 +87,31 @@ impl Engine {
         }
     }
 
+    /// Has the lookups of these names, or else of all, made again.
+    pub fn forget_lookups(&mut self, names: Option<Vec<Name>>) {
+        for name in names.unwrap_or_else(|| self.lookups.by_name.keys().copied().collect()) {
+            let stale = self.lookups.by_name.remove(&name).unwrap_or_default();
+            self.wake(stale.readers);
+        }
+    }
+
+    /// Whether the call takes the prelude's method, if there is one.
+    fn binds_early(&self, search: Search) -> bool {
+        let is_arithmetic = matches!(search.class, ModuleId::INTEGER | ModuleId::FLOAT)
+            && !self.program.names[search.name].starts_with(char::is_alphabetic);
+        search.style == Style::Prelude && (is_arithmetic || !self.program.dispatched.contains(&search.name))
+    }
+
     pub fn find(&mut self, search: Search) -> Found {
         let ancestors = self.ancestors(search.class);
         let start = search.after.map_or(0, |after| {
             ancestors.iter().position(|each| each.module == after).map_or(ancestors.len(), |at| at + 1)
         });
         let ancestors = &ancestors[start..];
-        let written = &self.program.names[search.name];
-        if search.style == Style::Prelude {
-            let is_arithmetic = matches!(search.class, ModuleId::INTEGER | ModuleId::FLOAT)
-                && !written.starts_with(char::is_alphabetic);
-            if (is_arithmetic || !self.program.dispatched.contains(&search.name))
-                && let Some(def) = self.builtin(ancestors, search.name)
-            {
-                return Found::Definition(def, Visibility::Public);
-            }
+        if self.binds_early(search)
+            && let Some(def) = self.builtin(ancestors, search.name)
+        {
+            return Found::Definition(def, Visibility::Public);
         }
         let mut found = Found::Nothing;
         for ancestor in ancestors.iter().rev() {
@@ -125,6 +135,17 @@ impl Engine {
             .copied()
             .filter(|&def| index.definitions[def].from_prelude && index.definitions[def].body != MethodBody::Inherited);
         own.next().filter(|&def| matches!(index.definitions[def].body, MethodBody::Function { .. }))
+    }
+
+    /// What does the work of the built-in method that a module has.
+    pub fn builtin_of(&mut self, module: ModuleId, name: Name) -> Found {
+        let ancestors = [self.ancestors(module), self.ancestors(ModuleId::OBJECT)].concat();
+        let Some(def) = self.builtin(&ancestors, name) else {
+            return self.unless_lacking(module, &self.program.names[name], &Found::Nothing);
+        };
+        let definition = &self.program.index.definitions[def];
+        let found = Found::Definition(def, definition.visibility);
+        if definition.owner == module { found } else { self.unless_lacking(module, &self.program.names[name], &found) }
     }
 
     fn find_in(&self, module: ModuleId, search: Search, inherited: &Found) -> Found {
@@ -185,7 +206,14 @@ impl Engine {
             return known;
         }
         let found = self.find(search);
-        let callee = self.map_found(&found, &mut |engine, leaf| engine.callee_for(leaf, search));
+        let is_builtin = matches!(found, Found::Definition(def, _) if self.program.index.definitions[def].from_prelude);
+        let is_bound =
+            self.binds_early(search) && (is_builtin || ir::names::is_helper(&self.program.names[search.name]));
+        let callee = if !is_bound && self.is_dynamic(search.class, Some(search.name)) {
+            self.dynamic_call(search.into())
+        } else {
+            self.map_found(&found, &mut |engine, leaf| engine.callee_for(leaf, search))
+        };
         self.lookups.by_name.entry(search.name).or_default().callees.insert(search, callee);
         callee
     }
@@ -196,7 +224,7 @@ impl Engine {
         self.callees.guarded(*guard, then, otherwise)
     }
 
-    fn callee_for(&mut self, found: &Found, search: Search) -> CalleeId {
+    pub fn callee_for(&mut self, found: &Found, search: Search) -> CalleeId {
         let written = self.program.names[search.name].to_owned();
         let (callee, owner, visibility) = match *found {
             Found::Definition(def, visibility) => {
@@ -252,11 +280,10 @@ impl Engine {
     }
 
     /// Whether the user's code has a definition of the name anywhere among the class's ancestors.
-    pub fn user_defines(&self, class: ModuleId, name: Name) -> bool {
-        let index = &self.program.index;
-        let ancestors = index.ancestors(class);
-        let slots = ancestors.iter().filter_map(|ancestor| index[ancestor.module].methods.get(&name));
-        slots.flat_map(|slot| &slot.all).any(|&def| !index.definitions[def].from_prelude)
+    pub fn user_defines(&mut self, class: ModuleId, name: Name) -> bool {
+        let (ancestors, index) = (self.ancestors(class), &self.program.index);
+        let mut slots = ancestors.iter().filter_map(|ancestor| index[ancestor.module].methods.get(&name));
+        slots.any(|slot| index.users_definitions(slot).next().is_some()) || self.is_dynamic(class, Some(name))
     }
 
     /// Whether `===` on a module, `nil`, `true` or `false` is the one that inference knows the meaning of.
@@ -284,21 +311,20 @@ impl Engine {
         let is_superseded = Some(def) <= slot.settled && !self.program.index.definitions[def].conditional;
         if !is_superseded && !slot.guarded.contains(&def) {
             slot.guarded.push(def);
-            let stale = self.lookups.by_name.remove(&name).unwrap_or_default();
-            self.wake(stale.readers);
+            self.reconsider(vec![Some(name)]);
         }
         self.callees.intern(Callee::SetGlobal(guard, if is_superseded { Literal::NIL } else { definition_number(def) }))
     }
 
-    pub fn resolve_constant(&mut self, receiver: Member, path: &ConstantPath) -> CalleeId {
+    pub fn resolve_constant(&mut self, at: Reader, receiver: Member, path: &ConstantPath) -> CalleeId {
         let helper = |engine: &mut Engine, name: &str| {
             let callee = Callee::Helper(engine.program.names.intern(name), vec![Literal::symbol(path.name)]);
             engine.callees.intern(if path.only_test { Callee::Value(Literal::bool(false)) } else { callee })
         };
-        let scope = match receiver {
-            Member::Module(scope) if self.program.index[scope].kind != ModuleKind::MainObject => scope,
-            _ => return helper(self, "__not_a_module"),
-        };
+        let Some(scope) = self.module_of(receiver) else { return helper(self, "__not_a_module") };
+        if let Some(callee) = self.dynamic_constant(at, scope, path) {
+            return callee;
+        }
         let owners = self.program.index.constant_owners(path.nesting.as_deref(), scope, path.from_prelude);
         let mut found = None;
         let mut guarded = Vec::new();
@@ -345,7 +371,7 @@ impl Engine {
             .fold(last, |otherwise, (flags, value)| self.callees.when_all(&flags, value, otherwise))
     }
 
-    fn constant_value(&mut self, constant: ir::index::Constant) -> CalleeId {
+    pub fn constant_value(&mut self, constant: ir::index::Constant) -> CalleeId {
         let read = self.callees.intern(Callee::Global(constant.global));
         let (Some(initialiser), Some(guard)) = (constant.initialiser, constant.guard) else { return read };
         let mut insts = self.program.code[initialiser].func.insts();

@@ -1,13 +1,14 @@
 //! Reflection that the index can answer, and calls whose method name is a value.
 
 use crate::callee::{Callee, Missing};
+use crate::dynamic::Request;
 use crate::engine::{Engine, Reader};
-use crate::heap::Kind;
+use crate::heap::{Kind, Slot};
 use crate::lookup::{Found, Search};
 use crate::signatures::{self, arity};
 use indexmap::IndexSet;
 use ir::call::{CalleeId, Query, Style};
-use ir::index::{ModuleKind, Visibility};
+use ir::index::{ModuleKind, Role, Visibility};
 use ir::program::CodeKind;
 use ir::{Literal, Member, ModuleId, Name};
 
@@ -16,7 +17,7 @@ impl Engine {
     pub fn query(&mut self, at: Reader, query: Query, receiver: Member, name: Option<Name>) -> CalleeId {
         let class = self.class_of(receiver);
         let index = &self.program.index;
-        let module = if let Member::Module(module) = receiver { module } else { class };
+        let module = self.module_of(receiver).unwrap_or(class);
         let code = match receiver {
             Member::Object(node) => match self.heap[node].kind {
                 Kind::Closure(func) => Some(&self.program.code[func]),
@@ -27,9 +28,15 @@ impl Engine {
         let literal = match query {
             Query::Responds => return self.responds(at, class, name, Style::Public),
             Query::RespondsPrivately => return self.responds(at, class, name, Style::Private),
-            Query::Overrides => Literal::bool(name.is_none_or(|name| self.user_defines(class, name))),
+            Query::Overrides => Literal::bool(name.is_none_or(|name| {
+                self.watch_name(at, name);
+                self.user_defines(class, name)
+            })),
             Query::FieldNames | Query::FieldValues => return self.field_list(at, receiver, query == Query::FieldNames),
             Query::Ancestors => {
+                if !self.has_declared_ancestors(at, module) {
+                    return self.forward("__ancestors_at_run_time");
+                }
                 let list = self
                     .ancestors(module)
                     .iter()
@@ -37,11 +44,12 @@ impl Engine {
                     .collect();
                 return self.callees.intern(Callee::List(list));
             }
+            Query::ClassOf if index[class].role == Role::Family => return self.prelude_field("made_class"),
             Query::ClassOf => index
                 .lineage(class)
                 .find(|&class| index[class].kind == ModuleKind::Class)
                 .map_or(Literal::NIL, Literal::module),
-            Query::ModuleName if index[module].name.is_empty() => Literal::NIL,
+            Query::ModuleName if index[module].name.is_empty() => return self.prelude_field("maybe_name"),
             Query::ModuleName => {
                 let (name, encodings) =
                     (&index[module].name, [abi::object::encoding::UTF_8, abi::object::encoding::US_ASCII]);
@@ -53,6 +61,7 @@ impl Engine {
                     .into(),
                 )
             }
+            Query::Superclass if self.is_family(module) => return self.prelude_field("superclass"),
             Query::Superclass => index[module].superclass.map_or(Literal::NIL, Literal::module),
             Query::IsLambda => Literal::bool(code.is_some_and(|code| code.kind != CodeKind::Block)),
             Query::Arity => {
@@ -72,11 +81,20 @@ impl Engine {
     }
 
     fn field_list(&mut self, at: Reader, receiver: Member, names: bool) -> CalleeId {
-        let node = match receiver {
-            Member::Object(node) if matches!(self.heap[node].kind, Kind::Object(_)) => node,
-            Member::Module(module) => self.heap.node(Kind::Statics(module), None, None),
-            _ => return self.callees.intern(Callee::List(Vec::new())),
-        };
+        let (node, is_annexed) = (self.field_node(receiver), self.is_annexed(receiver));
+        let node = if is_annexed { Some(self.annex()) } else { node };
+        let order = Slot::Named(self.program.names.intern("%@maybe_order"));
+        let is_listed = node
+            .map(|node| self.heap.watch(node, at))
+            .is_some_and(|node| node.slot(order) != ir::Type::EMPTY || is_annexed && node.fields().next().is_some());
+        if is_listed {
+            return self.forward(if names { "__listed_field_names" } else { "__listed_field_values" });
+        }
+        self.declared_fields(at, receiver, names)
+    }
+
+    pub fn declared_fields(&mut self, at: Reader, receiver: Member, names: bool) -> CalleeId {
+        let Some(node) = self.field_node(receiver) else { return self.callees.intern(Callee::List(Vec::new())) };
         let node = self.heap.watch(node, at);
         let visible = node.fields().filter(|&(name, _)| self.program.names[name].starts_with('@'));
         let fields = visible.map(|(name, _)| (name, node.may_be_unset(name))).collect();
@@ -86,6 +104,9 @@ impl Engine {
     /// Whether the search finds a method that the call may see.
     pub fn exists(&mut self, at: Reader, search: Search) -> CalleeId {
         self.watch_name(at, search.name);
+        if self.is_dynamic(search.class, Some(search.name)) {
+            return self.dynamic_test(search.into());
+        }
         let found = self.find(search);
         self.map_found(&found, &mut |engine, leaf| {
             let is_visible = matches!(*leaf, Found::Definition(_, visibility) | Found::Lacking(_, visibility)
@@ -100,6 +121,10 @@ impl Engine {
         };
         if let Some(name) = name {
             return answer(self, name);
+        }
+        self.watch_dynamic(at);
+        if self.is_dynamic(class, None) {
+            return self.dynamic_test(Request { class, name: None, style, is_super: false });
         }
         let cases = self.user_method_names(class).into_iter().map(|name| (name, answer(self, name))).collect();
         let [builtin, otherwise] = [true, false].map(|found| self.callees.value(Literal::bool(found)));
@@ -116,6 +141,10 @@ impl Engine {
         };
         if let Some(name) = name {
             return target(self, name);
+        }
+        self.watch_dynamic(at);
+        if self.is_dynamic(class, None) {
+            return self.dynamic_call(Request { class, name: None, style, is_super: false });
         }
         let mut names = self.user_method_names(class);
         let (ancestors, index) = (self.ancestors(class), &self.program.index);
@@ -137,18 +166,15 @@ impl Engine {
         let ancestors = self.ancestors(class);
         let index = &self.program.index;
         let slots = ancestors.iter().flat_map(|ancestor| &index[ancestor.module].methods);
-        slots
-            .filter(|(_, slot)| slot.all.iter().any(|&def| !index.definitions[def].from_prelude))
-            .map(|(&name, _)| name)
-            .collect()
+        slots.filter(|(_, slot)| index.users_definitions(slot).next().is_some()).map(|(&name, _)| name).collect()
     }
 
     /// CRuby's methods for the class, each between spaces.
     fn builtin_names(&mut self, class: ModuleId, style: Style) -> String {
         let mut list = String::from(" ");
         for module in self.ancestors(class).iter().filter_map(|ancestor| self.cruby_name(ancestor.module)) {
-            let visible = ir::cruby::methods(&module).filter(|&(_, is_public)| is_public || style != Style::Public);
-            visible.for_each(|(name, _)| list.extend([name, " "]));
+            let visible = ir::cruby::methods(&module).filter(|it| it.visibility == "public" || style != Style::Public);
+            visible.for_each(|method| list.extend([method.name, " "]));
         }
         list
     }

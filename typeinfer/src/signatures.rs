@@ -15,35 +15,45 @@ pub fn arity(signature: &Signature, is_strict: bool) -> i64 {
 
 /// A flat list with the kind of each parameter, as a method would have it, and then its name or `nil`.
 pub fn parameters(code: &Code, names: &mut Names) -> Callee {
+    let pairs = parameter_pairs(code, names).into_iter().flat_map(|(kind, name)| [kind.to_owned(), name]);
+    list_of(
+        pairs.map(|text| if text.is_empty() { Literal::NIL } else { Literal::symbol(names.intern(&text)) }).collect(),
+    )
+}
+
+/// The kind of each parameter, and its name, which may be empty.
+pub fn parameter_pairs(code: &Code, names: &Names) -> Vec<(&'static str, String)> {
     let signature = &code.signature;
     let is_written = matches!(code.origin, Origin::Line(..));
-    let keywords = |required| signature.keywords.iter().filter(move |it| it.required == required).map(|it| it.name);
-    let forwarded = signature.forwards.then(|| names.intern(&HIDDEN.to_string()));
-    let mut groups: Vec<(&str, Vec<Name>, &str)> = vec![
-        ("req", signature.required.clone(), ""),
-        ("opt", signature.optional.clone(), ""),
-        ("rest", signature.rest.or(forwarded).into_iter().collect(), "*"),
-        ("req", signature.post.clone(), ""),
+    let all = |list: &[Name]| list.iter().map(|&name| &names[name]).collect();
+    let keywords =
+        |required| signature.keywords.iter().filter(move |it| it.required == required).map(|it| &names[it.name]);
+    let or_forwarded =
+        |name: Option<Name>| name.map(|name| &names[name]).or(signature.forwards.then_some("__anonymous"));
+    let mut groups: Vec<(&str, Vec<&str>, &str)> = vec![
+        ("req", all(&signature.required), ""),
+        ("opt", all(&signature.optional), ""),
+        ("rest", or_forwarded(signature.rest).into_iter().collect(), "*"),
+        ("req", all(&signature.post), ""),
     ];
     if is_written {
         groups.extend([
             ("keyreq", keywords(true).collect(), ""),
             ("key", keywords(false).collect(), ""),
-            ("keyrest", signature.keyword_rest.or(forwarded).into_iter().collect(), "**"),
-            ("nokey", signature.rejects_keywords.then(|| names.intern("")).into_iter().collect(), ""),
-            ("block", signature.block.or(forwarded).into_iter().collect(), "&"),
+            ("keyrest", or_forwarded(signature.keyword_rest).into_iter().collect(), "**"),
+            ("nokey", signature.rejects_keywords.then_some("").into_iter().collect(), ""),
+            ("block", or_forwarded(signature.block).into_iter().collect(), "&"),
         ]);
     }
     let mut list = Vec::new();
     for (kind, members, anonymous) in groups {
         for name in members {
-            let is_anonymous = names[name].starts_with(HIDDEN) || names[name].starts_with("__anonymous");
-            let name = if is_anonymous { names.intern(anonymous) } else { name };
-            let name = if is_written && !names[name].is_empty() { Literal::symbol(name) } else { Literal::NIL };
-            list.extend([Literal::symbol(names.intern(kind)), name]);
+            let is_anonymous = name.starts_with(HIDDEN) || name.starts_with("__anonymous");
+            let name = if is_anonymous { anonymous } else { name };
+            list.push((kind, if is_written { name.into() } else { String::new() }));
         }
     }
-    list_of(list)
+    list
 }
 
 /// The file and line; or the Symbol of `&:name`; or nothing.

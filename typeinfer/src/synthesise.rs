@@ -1,5 +1,7 @@
 //! Writes the function for each [`Callee`] that has no source.
 
+mod tables;
+
 use crate::callee::{Callee, Guard, definition_number};
 use ir::call::{CalleeId, Hidden, Positional, RECEIVER, Shape, Style, Target};
 use ir::names::Names;
@@ -25,7 +27,7 @@ impl Writer<'_> {
         let receiver = self.operands[RECEIVER];
         let first = self.shape.positional_operands().start;
         match callee {
-            Callee::Code(..) | Callee::Closure(_) => unreachable!("these have source"),
+            Callee::Code(..) | Callee::Closure(_) | Callee::Body(_) => unreachable!("these have source"),
             Callee::If(guard, then, otherwise) => {
                 let holds = self.test(guard);
                 self.return_if(holds, then);
@@ -37,9 +39,11 @@ impl Writer<'_> {
                     let is_it = self.b.primitive(Primitive::Same, &[self.operands[first], name]);
                     self.return_if(is_it, case);
                 }
-                let builtins = self.b.literal(Literal::utf8(&builtins));
-                let is_builtin = self.helper(self.operands[first], "__listed_in?", &[builtins]);
-                self.return_if(is_builtin, builtin);
+                if builtin != otherwise {
+                    let builtins = self.b.literal(Literal::utf8(&builtins));
+                    let is_builtin = self.helper(self.operands[first], "__listed_in?", &[builtins]);
+                    self.return_if(is_builtin, builtin);
+                }
                 self.pass_on(otherwise)
             }
             Callee::WithoutName(callee) => {
@@ -96,6 +100,18 @@ impl Writer<'_> {
                 self.b.set_global(global, literal);
                 self.b.nil()
             }
+            Callee::Forward(name) => self.b.helper(receiver, name, &self.operands[first..]),
+            Callee::Only(_) => receiver,
+            Callee::Field(access, field) => self.access_field(access, field),
+            Callee::Annexed(access, field) => self.access_annex(access, field),
+            Callee::Lookup { name, is_super, found, absent, hidden } => {
+                self.lookup(name, is_super, [found, absent], hidden)
+            }
+            Callee::Entry(bodies) => self.run_entry(bodies),
+            Callee::Invoke(run) => self.invoke(run),
+            Callee::Constant { name, nesting, value } => self.constant(name, nesting, value),
+            Callee::ConstantValue { declared, assigned } => self.constant_value(declared, assigned),
+            Callee::Module { declared, made } => self.module(declared, made),
         }
     }
 

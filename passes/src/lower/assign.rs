@@ -99,7 +99,7 @@ impl Lowerer<'_> {
             Place::Field(name) => self.write_field(name, value),
             Place::Global(name) => self.write_global(name, value),
             Place::ClassVariable(name) => self.write_class_variable(name, value),
-            Place::Constant(scope, name) => self.write_constant(scope.map(|(node, _)| node), name, value, None),
+            Place::Constant(scope, name) => self.write_constant(scope, name, value),
             Place::Attribute { receiver, reader, on_self, ref args } => {
                 let mut args = args.clone();
                 if let Some(hash) = self.keywords_as_hash(&mut args) {

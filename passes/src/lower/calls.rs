@@ -139,6 +139,7 @@ impl Lowerer<'_> {
             return value;
         }
         self.note_reflection(name, send.args.first());
+        self.note_dynamic_call(name, &send.args);
         let receiver = match send.recv.as_deref() {
             Some(receiver) => self.expr(receiver),
             None => self.self_value(),
@@ -151,6 +152,7 @@ impl Lowerer<'_> {
         let mut loc = send.expression_l;
         loc.begin = send.selector_l.map_or(loc.begin, |selector| selector.begin);
         let call = |this: &mut Self| this.at(&loc, |this| this.invoke_as(style, receiver, name, args));
+        let call = |this: &mut Self| this.sharing_visibility(send, call);
         let uses_last_line = matches!((name, &send.args[..]), ("gets" | "readline", _) | ("print", []))
             || (name == "~" && self.may_match_last_line(send.recv.as_deref()));
         let result = if uses_last_line && !self.unit.is_prelude { self.sharing_last_line(call) } else { call(self) };
@@ -178,6 +180,9 @@ impl Lowerer<'_> {
     /// Calls that need the caller's frame or that the index must see, unless the user has a method of that name.
     fn special_call(&mut self, node: &Node, send: &nodes::Send, block: Option<&Node>) -> Option<Value> {
         let name = send.method_name.as_str();
+        if let Some(value) = self.repeated_record(send, block) {
+            return Some(value);
+        }
         if let Some(class) = self.anonymous_module(node, block, None) {
             self.timeline.mention(Mention::Module(class));
             return Some(self.module_value(class));
@@ -248,7 +253,11 @@ impl Lowerer<'_> {
         let mut args = self.arguments(nodes);
         if let Some(block) = block {
             let kind = if TAKE_LAMBDA.contains(&method) { CodeKind::Lambda } else { CodeKind::Block };
-            let closure = self.indirectly(|this| this.closure_function(kind, block, |this| this.block_contents(block)));
+            let contents = |this: &mut Self| {
+                this.open_block(method);
+                this.block_contents(block)
+            };
+            let closure = self.indirectly(|this| this.closure_function(kind, block, contents));
             args.block = Some(closure.into());
         }
         args
@@ -306,7 +315,7 @@ impl Lowerer<'_> {
         if self.match_setters.contains(&name) {
             args.hidden.extend(self.match_argument());
         }
-        if style == Style::Public && self.loader.mentions_protected && self.home_frame().kind == CodeKind::Method {
+        if style == Style::Public && self.loader.mentions_protected && self.frame.kind != CodeKind::Body {
             args.hidden.push((Hidden::Caller, self.self_value()));
         }
         self.emit_call(Target::Method(name, style), receiver, args)

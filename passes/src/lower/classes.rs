@@ -8,7 +8,8 @@ use crate::timeline::Mention;
 use ir::call::{ConstantPath, Hidden, Target};
 use ir::index::{Constant, Mixin, ModuleKind};
 use ir::program::{CodeKind, Global};
-use ir::{Literal, Member, ModuleId, Op, Value};
+use ir::reflect::Change;
+use ir::{Literal, Member, ModuleId, Name, Op, Value};
 use lib_ruby_parser::{Node, nodes};
 
 const NAME_THE_MODULE: &str = "name the class or module with a constant";
@@ -36,6 +37,9 @@ impl Lowerer<'_> {
             Node::Self_(_) => self.frame.known_self,
             Node::Const(constant) => {
                 let name = self.program.names.find(&constant.name)?;
+                if self.computed_constants.contains(&name) && !self.unit.is_prelude {
+                    return None;
+                }
                 let index = &self.program.index;
                 let owners = match constant.scope.as_deref() {
                     Some(scope) => index.constant_owners(None, self.static_module(scope)?, self.unit.is_prelude),
@@ -44,7 +48,11 @@ impl Lowerer<'_> {
                     }
                 };
                 let mut constants = owners.iter().filter_map(|owner| index[owner.module].constants.get(&name));
-                constants.find(|constant| constant.from_prelude || !self.unit.is_prelude)?.module
+                let found = constants.find(|constant| constant.from_prelude || !self.unit.is_prelude)?;
+                // A computed module may inherit a constant of the same name.
+                let is_hidden =
+                    constant.scope.is_none() && self.frame.scope.nesting.iter().any(|&it| self.is_opened(it));
+                found.module.filter(|_| found.from_prelude || !is_hidden)
             }
             _ => None,
         }
@@ -66,7 +74,8 @@ impl Lowerer<'_> {
     }
 
     fn constant_owner(&self, scope: Option<&Node>) -> Option<ModuleId> {
-        scope.map_or(Some(self.frame.scope.innermost()), |scope| self.static_module(scope))
+        let owner = scope.map_or(Some(self.frame.scope.innermost()), |scope| self.static_module(scope));
+        owner.filter(|&owner| !self.is_opened(owner) && owner != ModuleId::MAIN)
     }
 
     fn qualified(&self, owner: ModuleId, name: &str) -> String {
@@ -94,6 +103,10 @@ impl Lowerer<'_> {
             guard: (!is_settled).then(|| self.program.hidden_global(Some(Member::False))),
             module,
             initialiser: None,
+            place: self.program.sites[self.b.site].span.filter(|_| !from_prelude).map(|span| {
+                let file = &self.sources[span.file];
+                self.program.names.intern(&format!("{}:{}", file.name, file.line(span.start)))
+            }),
             private: false,
             from_prelude,
         };
@@ -101,36 +114,50 @@ impl Lowerer<'_> {
         constant
     }
 
-    pub(super) fn write_constant(
-        &mut self,
-        scope: Option<&Node>,
-        written: &str,
-        value: Value,
-        module: Option<ModuleId>,
-    ) {
-        let Some(owner) = self.constant_owner(scope) else {
-            self.refuse("assigning a constant in a computed scope", Some(NAME_THE_MODULE));
-            return;
-        };
-        self.store_constant(owner, written, value, module);
+    /// The scope is as written, and its value.
+    pub(super) fn write_constant(&mut self, scope: Option<(&Node, Value)>, written: &str, value: Value) {
+        if let Some(owner) = self.constant_owner(scope.map(|(node, _)| node)) {
+            return self.store_constant(owner, written, value, None);
+        }
+        let owner = scope.map_or_else(|| self.nesting_value(self.frame.scope.innermost()), |(_, owner)| owner);
+        self.assign_constant_later(owner, written, value);
+    }
+
+    fn assign_constant_later(&mut self, owner: Value, written: &str, value: Value) {
+        let name = self.computed_constant(written);
+        self.helper(owner, "__assign_constant", &[name, value]);
+    }
+
+    /// The Symbol for a constant that is assigned in the run-time tables.
+    fn computed_constant(&mut self, written: &str) -> Value {
+        let name = self.name(written);
+        self.computed_constants.insert(name);
+        self.b.literal(Literal::symbol(name))
     }
 
     fn store_constant(&mut self, owner: ModuleId, written: &str, value: Value, module: Option<ModuleId>) {
-        let name = self.name(written);
-        if !self.unit.is_prelude
-            && self.program.index[owner].constants.get(&name).is_some_and(|constant| constant.from_prelude)
-        {
-            self.refuse(
-                &format!("replacing the built-in constant `{written}`"),
-                Some("choose another name, or put it in a module"),
-            );
-            return;
+        let (name, receiver) = (self.name(written), self.module_value(owner));
+        if !self.unit.is_prelude {
+            if self.program.index[owner].constants.get(&name).is_some_and(|constant| constant.from_prelude) {
+                return self.assign_constant_later(receiver, written, value);
+            }
+            self.helper(receiver, "__check_frozen", &[]);
         }
+        let may_exist = self.program.index[owner].constants.contains_key(&name) || self.may_repeat();
         let constant = self.declare_constant(owner, written, module);
+        if !self.unit.is_prelude && module.is_none() {
+            let full_name = self.symbol_value(&self.qualified(owner, written));
+            self.helper(value, "__take_name", &[full_name]);
+            if may_exist {
+                let name = self.b.literal(Literal::symbol(name));
+                self.helper(receiver, "__warn_if_assigned", &[name]);
+            }
+        }
         self.b.emit(Op::GlobalSet(constant.global), &[value]);
         if let Some(guard) = constant.guard {
             self.b.set_global(guard, Literal::bool(true));
         }
+        self.note(Change::Constant(owner, name));
         let name = self.b.literal(Literal::symbol(name));
         self.hook(owner, "const_added", &[name], owner);
     }
@@ -140,8 +167,8 @@ impl Lowerer<'_> {
         let Some(owner) = self.constant_owner(scope) else { return self.simple_assignment(node, Some(source)) };
         let (call, block) = if let Node::Block(block) = source { (&*block.call, Some(source)) } else { (source, None) };
         let full_name = self.qualified(owner, &assign.name);
-        if let Some(module) = self.static_module(source).or_else(|| self.anonymous_module(call, block, Some(full_name)))
-        {
+        let named = self.static_module(source).filter(|&module| !self.program.index[module].name.is_empty());
+        if let Some(module) = named.or_else(|| self.anonymous_module(call, block, Some(full_name))) {
             let value = self.module_value(module);
             self.store_constant(owner, &assign.name, value, Some(module));
             return value;
@@ -161,10 +188,10 @@ impl Lowerer<'_> {
         self.simple_assignment(node, Some(source))
     }
 
-    /// Calls a definition hook if the user has written one of that name. It can then reach `shown`.
+    /// Calls a definition hook if the user may have written one of that name. It can then reach `shown`.
     pub(super) fn hook(&mut self, receiver: ModuleId, hook: &str, args: &[Value], shown: ModuleId) {
-        if !self.unit.is_prelude && self.program.names.find(hook).is_some_and(|name| self.user_methods.contains(&name))
-        {
+        let is_written = |name: Name| self.user_methods.contains(&name) || self.spelled.contains(&name);
+        if !self.unit.is_prelude && (self.may_repeat() || self.program.names.find(hook).is_some_and(is_written)) {
             [receiver, shown].into_iter().for_each(|module| self.timeline.mention(Mention::Module(module)));
             let receiver = self.module_value(receiver);
             self.send_privately(receiver, hook, args);
@@ -185,6 +212,7 @@ impl Lowerer<'_> {
 
     pub(super) fn announce_subclass(&mut self, class: ModuleId) {
         if let Some(superclass) = self.program.index[class].superclass {
+            self.note(Change::Subclass(class));
             let value = self.module_value(class);
             self.hook(superclass, "inherited", &[value], class);
         }
@@ -199,43 +227,39 @@ impl Lowerer<'_> {
         body: Option<&Node>,
     ) -> Value {
         let Node::Const(constant) = path else { return self.error(path, "a class or module needs a constant name") };
-        let Some(owner) = self.constant_owner(constant.scope.as_deref()) else {
-            self.optional(constant.scope.as_deref());
-            return self.refuse("opening a class in a computed scope", Some(NAME_THE_MODULE));
-        };
-        let parent = match superclass.flatten().map(|parent| self.superclass(parent)) {
-            Some(Err(stopped)) => return stopped,
-            parent => parent.and_then(Result::ok),
-        };
         let (keyword, kind) =
             if superclass.is_some() { ("class", ModuleKind::Class) } else { ("module", ModuleKind::Module) };
-        let name = self.name(&constant.name);
+        let (name, label) = (self.name(&constant.name), format!("<{keyword}:{}>", constant.name));
+        let owner = self.constant_owner(constant.scope.as_deref()).ok_or_else(|| match constant.scope.as_deref() {
+            Some(scope) => self.expr(scope),
+            None => self.nesting_value(self.frame.scope.innermost()),
+        });
         // `Internal` is a constant of itself, which hides it from the user.
-        let owner = if self.unit.is_prelude && constant.name == "Internal" { ModuleId::INTERNAL } else { owner };
-        let index = &self.program.index;
-        let (module, existing) = match index[owner].constants.get(&name).copied() {
-            Some(found @ Constant { module: Some(module), .. }) if index[module].kind == kind => {
-                if parent.is_some_and(|parent| Some(parent) != index[module].superclass) {
-                    return self.type_error(&format!("superclass mismatch for class {}", constant.name));
-                }
-                (module, Some(found))
-            }
-            Some(Constant { module: Some(_), .. }) => {
-                return self.type_error(&format!("{} is not a {keyword}", constant.name));
-            }
-            Some(_) => return self.refuse("reopening a constant whose value is computed", Some(NAME_THE_MODULE)),
-            None if !self.unit.is_prelude && ir::cruby::has_constant(&index[owner].name, &constant.name) => {
+        let owner = if self.unit.is_prelude && constant.name == "Internal" { Ok(ModuleId::INTERNAL) } else { owner };
+        let parent = superclass.flatten().map(|parent| self.superclass(parent));
+        let (Ok(owner), Ok(parent), true) = (owner, parent.transpose(), self.is_declarable(owner, name, kind, parent))
+        else {
+            let mut value = |module: Result<_, _>| module.map_or_else(|value| value, |it| self.module_value(it));
+            let (owner, parent) = (value(owner), parent.map(value));
+            let args: Vec<Value> = [self.computed_constant(&constant.name)].into_iter().chain(parent).collect();
+            let module = self.helper(owner, &format!("__open_{keyword}"), &args);
+            return self.opened_body(node, label, module, body);
+        };
+        let existing = self.program.index[owner].constants.get(&name).copied();
+        let module = match existing.and_then(|constant| constant.module) {
+            Some(module) => module,
+            None if !self.unit.is_prelude
+                && ir::cruby::has_constant(&self.program.index[owner].name, &constant.name) =>
+            {
                 return self.refuse(&format!("the built-in `{}`", self.qualified(owner, &constant.name)), None);
             }
-            None => (
-                self.new_module(
-                    self.qualified(owner, &constant.name),
-                    superclass.map(|_| parent.unwrap_or(ModuleId::OBJECT)),
-                ),
-                None,
-            ),
+            None => {
+                let superclass = superclass.map(|_| parent.unwrap_or(ModuleId::OBJECT));
+                self.new_module(self.qualified(owner, &constant.name), superclass)
+            }
         };
         let guard = existing.unwrap_or_else(|| self.declare_constant(owner, &constant.name, Some(module))).guard;
+        self.note(Change::Opening(owner, name));
         if existing.is_none() || guard.is_some() {
             let exists = match guard {
                 Some(guard) => self.b.get_global(guard),
@@ -253,39 +277,49 @@ impl Lowerer<'_> {
             );
         }
         let receiver = self.module_value(module);
-        self.module_body(
-            node,
-            format!("<{keyword}:{}>", constant.name),
-            self.frame.scope.inside(module),
-            receiver,
-            body,
-        )
+        self.module_body(node, label, self.frame.scope.inside(module), receiver, body)
     }
 
-    /// The class that the node names, or else the value of code that stops the program.
+    /// Whether a `class` or `module` statement is sure to make a new module, or to reopen the index's own.
+    fn is_declarable(
+        &self,
+        owner: Result<ModuleId, Value>,
+        name: Name,
+        kind: ModuleKind,
+        parent: Option<Result<ModuleId, Value>>,
+    ) -> bool {
+        let (index, Ok(owner)) = (&self.program.index, owner) else { return false };
+        let fits = |module: ModuleId| {
+            index[module].kind == kind && parent.is_none_or(|parent| parent.ok() == index[module].superclass)
+        };
+        let existing = index[owner].constants.get(&name);
+        self.unit.is_prelude
+            || !self.computed_constants.contains(&name) && existing.is_none_or(|it| it.module.is_some_and(fits))
+    }
+
+    /// The class that the node names, or else its value.
     fn superclass(&mut self, node: &Node) -> Result<ModuleId, Value> {
         let (call, block) = if let Node::Block(block) = node { (&*block.call, Some(node)) } else { (node, None) };
         match self.static_module(node).or_else(|| self.anonymous_module(call, block, None)) {
-            Some(ModuleId::CLASS) => Err(self.type_error("can't make subclass of Class")),
-            Some(ModuleId::STRING | ModuleId::PROC | ModuleId::MODULE) => {
-                Err(self
-                    .refuse("a subclass of String, Proc or Module", Some("keep one in an instance variable instead")))
-            }
-            Some(class) if self.program.index[class].kind == ModuleKind::Class => Ok(class),
-            _ => {
-                let value = self.expr(node);
-                self.helper(value, "__check_superclass", &[]);
-                Err(self.refuse("a computed superclass", Some(NAME_THE_MODULE)))
-            }
+            Some(class) if self.can_subclass(class) => Ok(class),
+            Some(other) => Err(self.module_value(other)),
+            None => Err(self.expr(node)),
         }
     }
 
-    pub(super) fn type_error(&mut self, message: &str) -> Value {
-        let message = self.b.literal(Literal::utf8(message));
-        self.kernel_helper("__type_error", &[message])
+    fn can_subclass(&self, class: ModuleId) -> bool {
+        self.program.index[class].kind == ModuleKind::Class
+            && !matches!(class, ModuleId::CLASS | ModuleId::STRING | ModuleId::PROC)
     }
 
-    fn module_body(&mut self, node: &Node, label: String, scope: Scope, receiver: Value, body: Option<&Node>) -> Value {
+    pub(super) fn module_body(
+        &mut self,
+        node: &Node,
+        label: String,
+        scope: Scope,
+        receiver: Value,
+        body: Option<&Node>,
+    ) -> Value {
         let body = self.function(CodeKind::Body, label, scope, Some(node.expression()), |this| {
             this.frame.known_self = this.frame.scope.definee;
             this.declare_assigned(&[body]);
@@ -296,8 +330,9 @@ impl Lowerer<'_> {
 
     pub(super) fn singleton_class(&mut self, node: &Node, object: &Node, body: Option<&Node>) -> Value {
         let Some(module) = self.static_module(object).and_then(|module| self.program.index[module].singleton) else {
-            self.expr(object);
-            return self.refuse("`class <<` on an object that is not a class or module", None);
+            let object = self.expr(object);
+            let singleton = self.helper(object, "__singleton", &[]);
+            return self.opened_body(node, "singleton class".into(), singleton, body);
         };
         let receiver = self.module_value(module);
         self.module_body(node, "singleton class".into(), self.frame.scope.inside(module), receiver, body)
@@ -313,13 +348,14 @@ impl Lowerer<'_> {
         let Node::Send(send) = call else { return None };
         let maker = self
             .static_module(send.recv.as_deref().filter(|_| matches!(send.method_name.as_str(), "new" | "define"))?)?;
+        let runs_once = name.is_some() || !self.may_repeat();
         let module = match (maker, send.method_name.as_str(), &send.args[..]) {
-            (ModuleId::MODULE, "new", []) => self.new_module(String::new(), None),
-            (ModuleId::CLASS, "new", []) => self.new_module(String::new(), Some(ModuleId::OBJECT)),
+            (ModuleId::MODULE, "new", []) if runs_once => self.new_module(String::new(), None),
+            (ModuleId::CLASS, "new", []) if runs_once => self.new_module(String::new(), Some(ModuleId::OBJECT)),
             (ModuleId::CLASS, "new", [parent]) => {
-                let parent = self
-                    .static_module(parent)
-                    .filter(|&parent| self.program.index[parent].kind == ModuleKind::Class)?;
+                let parent = self.static_module(parent).filter(|&parent| self.can_subclass(parent))?;
+                // An array has no room to say which of many classes it belongs to.
+                (runs_once || self.program.index.inherits(parent, ModuleId::ARRAY)).then_some(())?;
                 self.new_module(String::new(), Some(parent))
             }
             (ModuleId::STRUCT, "new", args) | (ModuleId::DATA, "define", args) => {
@@ -345,7 +381,7 @@ impl Lowerer<'_> {
     }
 
     /// Runs a block as `class_eval` does.
-    fn evaluate_in_module(&mut self, module: ModuleId, block: &Node) {
+    pub(super) fn evaluate_in_module(&mut self, module: ModuleId, block: &Node) -> Value {
         let closure = self.closure_function(CodeKind::Block, block, |this| {
             this.frame.scope = this.frame.scope.defining(Some(module));
             this.frame.known_self = Some(module);
@@ -357,9 +393,9 @@ impl Lowerer<'_> {
         self.breakable(closure.breaks, |this| {
             let (body, receiver) = (this.b.emit(Op::Closure(closure.func), &[]), this.module_value(module));
             let mut args = Arguments::of(&[receiver]);
-            args.hidden.push((Hidden::SelfValue, receiver));
+            args.hidden = vec![(Hidden::SelfValue, receiver), (Hidden::Definee, this.b.nil())];
             this.emit_call(Target::Block, body, args)
-        });
+        })
     }
 
     /// `include`, `prepend` or `extend`, with the hook that it calls.
@@ -377,7 +413,13 @@ impl Lowerer<'_> {
         let is_settled =
             self.unit.is_prelude || self.direct && self.timeline.mixin_is_unused(&self.program.index, target, module);
         let guard = (!is_settled).then(|| self.program.hidden_global(Some(Member::False)));
-        self.program.index.modules[target].mixins.push(Mixin { module, prepended: hook == "prepended", guard });
+        let (prepended, from_prelude) = (hook == "prepended", self.unit.is_prelude);
+        self.program.index.modules[target].mixins.push(Mixin { module, prepended, from_prelude, guard });
+        if !from_prelude {
+            let value = self.module_value(target);
+            self.helper(value, "__check_open", &[]);
+        }
+        self.note(Change::Mixin { target, module, prepended });
         self.timeline.implies(Mention::Module(target), module);
         if let Some(guard) = guard {
             self.b.set_global(guard, Literal::bool(true));

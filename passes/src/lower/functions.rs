@@ -25,6 +25,12 @@ pub struct Scope {
     pub definee: Option<ModuleId>,
     pub visibility: Visibility,
     pub module_function: bool,
+    /// A bare `private`, or one of its kin, has set the two above.
+    pub visibility_is_set: bool,
+    /// It did so inside a block, so that it holds whatever module the block is evaluated in.
+    pub visibility_is_own: bool,
+    /// The code is in a block, whose caller may pass another definee.
+    pub is_open: bool,
 }
 
 impl Scope {
@@ -34,11 +40,14 @@ impl Scope {
             definee: Some(ModuleId::OBJECT),
             visibility: Visibility::Private,
             module_function: false,
+            visibility_is_set: false,
+            visibility_is_own: false,
+            is_open: false,
         }
     }
 
     pub fn defining(&self, definee: Option<ModuleId>) -> Scope {
-        Scope { nesting: self.nesting.clone(), definee, visibility: Visibility::Public, module_function: false }
+        Scope { nesting: self.nesting.clone(), definee, visibility: Visibility::Public, ..Scope::top_level() }
     }
 
     pub fn inside(&self, module: ModuleId) -> Scope {
@@ -267,7 +276,8 @@ impl Lowerer<'_> {
             }
             _ => *node.expression(),
         };
-        self.function(kind, label, self.frame.scope.clone(), Some(&start), lower)
+        let scope = Scope { is_open: !self.unit.is_prelude, ..self.frame.scope.clone() };
+        self.function(kind, label, scope, Some(&start), lower)
     }
 
     /// Lowers the parameters and body of a `Block` or `Numblock` into the current function.

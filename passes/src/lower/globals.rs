@@ -1,15 +1,13 @@
-//! Global variables, class variables, and the special variables that look global.
+//! Global variables, and the special variables that look global.
 
 use super::Lowerer;
 use crate::captures::Start;
-use indexmap::IndexMap;
 use ir::call::Hidden;
 use ir::names::HIDDEN;
 use ir::program::Global;
 use ir::source::Span;
-use ir::{GlobalId, Literal, Member, ModuleId, Name, Op, Value};
+use ir::{GlobalId, Literal, Member, ModuleId, Op, Value};
 use lib_ruby_parser::Node;
-use rustc_hash::FxHashMap;
 
 /// The prelude's global that holds `$!`.
 const CURRENT_ERROR: &str = "$current_error";
@@ -47,18 +45,8 @@ const READ_ONLY: &str = "$! $\" $$ $& $' $* $+ $-I $-W $-a $-l $-p $: $< $? $` $
 const LAST_LINE: &str = "$last_line";
 const LAST_LINE_VARIABLE: &str = "%last_line";
 
-#[derive(Clone, Copy)]
-pub struct ClassVariable {
-    value: GlobalId,
-    is_set: GlobalId,
-    assigned: bool,
-}
-
-/// By the class that the variable is written in.
-pub type ClassVariables = IndexMap<(ModuleId, Name), ClassVariable>;
-
 impl Lowerer<'_> {
-    fn global(&mut self, written: &str, hidden: bool) -> GlobalId {
+    pub(super) fn global(&mut self, written: &str, hidden: bool) -> GlobalId {
         let key = if hidden { self.name(&format!("{HIDDEN}{written}")) } else { self.name(written) };
         let name = if hidden { String::new() } else { written.into() };
         *self
@@ -223,66 +211,5 @@ impl Lowerer<'_> {
             },
         );
         self.b.get_global(kept)
-    }
-
-    /// Raises at the top level, where there are no class variables.
-    fn class_variable(&mut self, written: &str, assigns: bool) -> (ModuleId, ClassVariable) {
-        let index = &self.program.index;
-        let owner = self.frame.scope.nesting.iter().copied().find(|&module| index.attached(module) == module);
-        if owner.is_none() {
-            self.kernel_helper("__class_variable_at_top_level", &[]);
-        }
-        let (owner, name) = (owner.unwrap_or(ModuleId::OBJECT), self.name(written));
-        let variable = self.class_variables.entry((owner, name)).or_insert_with(|| {
-            let name = format!("{}::{written}", self.program.index[owner].name);
-            let value = self.program.globals.push(Global { name, initial: None });
-            ClassVariable { value, is_set: self.program.hidden_global(Some(Member::False)), assigned: false }
-        });
-        variable.assigned |= assigns;
-        (owner, *variable)
-    }
-
-    pub(super) fn class_variable_exists(&mut self, name: &str) -> Value {
-        let (_, variable) = self.class_variable(name, false);
-        self.b.get_global(variable.is_set)
-    }
-
-    pub(super) fn read_class_variable(&mut self, name: &str) -> Value {
-        let (owner, variable) = self.class_variable(name, false);
-        let exists = self.b.get_global(variable.is_set);
-        self.choose(
-            exists,
-            |this| this.b.get_global(variable.value),
-            |this| {
-                let (owner, name) = (this.module_value(owner), this.symbol_value(name));
-                this.helper(owner, "__missing_class_variable", &[name])
-            },
-        )
-    }
-
-    pub(super) fn write_class_variable(&mut self, name: &str, value: Value) {
-        let (_, variable) = self.class_variable(name, true);
-        self.b.emit(Op::GlobalSet(variable.value), &[value]);
-        self.b.set_global(variable.is_set, Literal::bool(true));
-    }
-
-    /// Makes each class variable the one of the highest ancestor that assigns it.
-    pub(super) fn share_class_variables(&mut self) {
-        let mut shared = FxHashMap::default();
-        for (&(owner, name), own) in &self.class_variables {
-            let inherited = |ancestor: &ir::index::Ancestor| {
-                self.class_variables.get(&(ancestor.module, name)).filter(|it| it.assigned)
-            };
-            if let Some(highest) = self.program.index.ancestors(owner).iter().rev().find_map(inherited) {
-                shared.extend([(own.value, highest.value), (own.is_set, highest.is_set)]);
-            }
-        }
-        for inst in
-            self.program.code.values_mut().filter(|code| !code.from_prelude).flat_map(|code| code.func.insts_mut())
-        {
-            if let Op::GlobalGet(global) | Op::GlobalSet(global) = &mut inst.op {
-                *global = shared.get(global).copied().unwrap_or(*global);
-            }
-        }
     }
 }

@@ -32,6 +32,7 @@ impl Lowerer<'_> {
                 }
                 Err(_) => self.refuse("a Symbol that is not UTF-8", None),
             },
+            Node::Dsym(it) if it.parts.is_empty() => self.symbol_value(""),
             Node::Dsym(it) => {
                 if !self.unit.is_prelude {
                     self.timeline.mention(Mention::AnyMethod);

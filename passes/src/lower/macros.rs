@@ -2,6 +2,7 @@
 
 use super::Lowerer;
 use ir::index::{MethodBody, ModuleKind, Visibility};
+use ir::program::CodeKind;
 use ir::{Literal, ModuleId, Name, Op, Value};
 use lib_ruby_parser::{Node, nodes};
 
@@ -18,18 +19,31 @@ impl Lowerer<'_> {
 
     pub(super) fn class_macro(&mut self, send: &nodes::Send, block: Option<&Node>) -> Option<Value> {
         let (written, args) = (send.method_name.as_str(), &send.args[..]);
-        let module = match send.recv.as_deref() {
-            None => self.frame.known_self?,
-            Some(receiver) if matches!(written, "include" | "prepend" | "extend" | "alias_method") => {
-                self.static_module(receiver)?
+        if send.recv.is_none() && args.is_empty() && block.is_none() && self.set_default_visibility(written) {
+            return Some(self.b.nil());
+        }
+        let module = match (send.recv.as_deref(), written) {
+            (None, _) => self.frame.known_self?,
+            (Some(receiver), "nesting") if self.static_module(receiver) == Some(ModuleId::MODULE) => {
+                let nesting: Vec<Value> =
+                    self.frame.scope.nesting.clone().iter().map(|&it| self.nesting_value(it)).collect();
+                return Some(self.b.emit(Op::Tuple, &nesting));
             }
-            Some(_) => return None,
+            (Some(receiver), "include" | "prepend" | "extend" | "alias_method" | "class_eval" | "module_eval") => {
+                self.static_module(receiver).filter(|_| !self.may_repeat())?
+            }
+            _ => return None,
         };
         let index = &self.program.index;
         let own =
             self.program.names.find(written).and_then(|name| index.latest_definition(index.singleton(module), name));
-        if block.is_some() || own.is_some_and(|def| !index.definitions[def].from_prelude) {
+        if own.is_some_and(|def| !index.definitions[def].from_prelude) {
             return None;
+        }
+        if let Some(block) = block {
+            let evaluates =
+                matches!(written, "class_eval" | "module_eval") && args.is_empty() && module != ModuleId::MAIN;
+            return evaluates.then(|| self.evaluate_in_module(module, block));
         }
         let owner = if module == ModuleId::MAIN { ModuleId::OBJECT } else { module };
         match written {
@@ -46,17 +60,18 @@ impl Lowerer<'_> {
             "private_class_method" => {
                 self.for_each_name(args, |this, name| this.set_class_visibility(owner, name, Visibility::Private))
             }
-            "module_function" if args.is_empty() => {
-                self.frame.scope.module_function = true;
-                Some(self.b.nil())
-            }
+            "module_function" if self.program.index[owner].kind != ModuleKind::Module => None,
             "module_function" => self.for_each_name(args, |this, name| this.module_function(owner, name)),
             "undef_method" => self.for_each_name(args, |this, name| this.withdraw(owner, name, MethodBody::Undefined)),
             "remove_method" => self.for_each_name(args, |this, name| this.withdraw(owner, name, MethodBody::Removed)),
-            "private_constant" | "public_constant" => self.for_each_name(args, |this, name| {
-                let constant = this.program.index.modules[owner].constants.get_mut(&name);
-                constant.into_iter().for_each(|constant| constant.private = written == "private_constant");
-            }),
+            "private_constant" => {
+                let names = self.literal_names(args).filter(|_| self.direct)?;
+                let constants = &mut self.program.index.modules[owner].constants;
+                let is_ready = |name| constants.contains_key(name) && !self.computed_constants.contains(name);
+                names.iter().all(is_ready).then_some(())?;
+                names.iter().for_each(|name| constants[name].private = true);
+                Some(self.module_value(owner))
+            }
             "alias_method" => {
                 let [new, old] = self.literal_names(args)?[..] else { return None };
                 self.alias(owner, new, old);
@@ -75,6 +90,9 @@ impl Lowerer<'_> {
     }
 
     fn mixin_macro(&mut self, receiver: ModuleId, args: &[Node], hook: &str) -> Option<Value> {
+        if ["append_features", "prepend_features", "extend_object"].into_iter().any(|name| self.user_defines(name)) {
+            return None;
+        }
         let as_module =
             |arg| self.static_module(arg).filter(|&module| self.program.index[module].kind == ModuleKind::Module);
         let modules: Vec<ModuleId> = args.iter().map(as_module).collect::<Option<_>>().filter(|_| !args.is_empty())?;
@@ -83,11 +101,25 @@ impl Lowerer<'_> {
     }
 
     fn visibility_macro(&mut self, owner: ModuleId, args: &[Node], visibility: Visibility) -> Option<Value> {
-        if args.is_empty() {
-            (self.frame.scope.visibility, self.frame.scope.module_function) = (visibility, false);
-            return Some(self.b.nil());
-        }
         self.for_each_name(args, |this, name| this.set_visibility(owner, name, visibility))
+    }
+
+    /// Acts on a bare `private` or one of its kin, and says whether the call is one.
+    fn set_default_visibility(&mut self, written: &str) -> bool {
+        let setting = match written {
+            "public" => (Visibility::Public, false),
+            "protected" => (Visibility::Protected, false),
+            "private" => (Visibility::Private, false),
+            "module_function" => (Visibility::Public, true),
+            _ => return false,
+        };
+        if self.frame.known_self.is_none() && (self.user_defines(written) || self.frame.kind == CodeKind::Method) {
+            return false;
+        }
+        let scope = &mut self.frame.scope;
+        (scope.visibility, scope.module_function) = setting;
+        (scope.visibility_is_set, scope.visibility_is_own) = (true, scope.is_open);
+        true
     }
 
     fn set_class_visibility(&mut self, module: ModuleId, name: Name, visibility: Visibility) {

@@ -1,10 +1,12 @@
 //! `def`, `alias`, `undef` and accessors: what they put in the index, and what they do when they run.
 
 use super::Lowerer;
+use super::functions::Scope;
 use crate::timeline::Mention;
 use ir::call::Target;
 use ir::index::{Definition, MethodBody, ModuleKind, Visibility};
 use ir::program::CodeKind;
+use ir::reflect::Change;
 use ir::{FuncId, Literal, Member, ModuleId, Name, Op, Value};
 use lib_ruby_parser::{Loc, Node};
 
@@ -20,19 +22,35 @@ impl Lowerer<'_> {
         params: Option<&Node>,
         body: Option<&Node>,
     ) -> Value {
-        let owner = match object {
-            Some(object) => self.static_module(object).and_then(|module| self.program.index[module].singleton),
-            None => self.frame.scope.definee,
-        };
-        let Some(owner) = owner else {
-            self.optional(object);
-            return self.refuse("defining a method on one object", Some("define it in a class or module"));
-        };
+        let singleton = object.and_then(|object| self.program.index[self.static_module(object)?].singleton);
+        let computed_object = object.filter(|_| singleton.is_none()).map(|object| self.expr(object));
+        let owner = if object.is_some() { singleton } else { self.frame.scope.definee };
         let name = self.name(written);
         let func =
             self.method_function(owner, name, Some(node.expression()), |this| this.parameters_and_body(params, body));
-        self.define_written(owner, name, func, object.is_some());
-        self.b.literal(Literal::symbol(name))
+        if !self.program.code[func].signature.statics.is_empty() {
+            self.name_takers.insert(name);
+        }
+        let symbol = self.b.literal(Literal::symbol(name));
+        let declared = |this: &mut Self, owner| {
+            this.define_written(owner, name, func, object.is_some());
+            symbol
+        };
+        let computed = |this: &mut Self, module| {
+            let scope = &this.frame.scope;
+            let visibility = this.default_visibility(object.is_none() && (scope.visibility_is_own || !scope.is_open));
+            let body = this.method_body(func, name);
+            this.helper(module, "__define", &[symbol, body, visibility])
+        };
+        match (singleton, computed_object) {
+            (Some(singleton), _) => declared(self, singleton),
+            (_, Some(object)) => {
+                let singleton = self.helper(object, "__singleton", &[]);
+                computed(self, singleton)
+            }
+            _ => self.with_definee(declared, computed),
+        };
+        symbol
     }
 
     /// Defines a method with the visibility that a `def` here gives it.
@@ -62,14 +80,19 @@ impl Lowerer<'_> {
 
     fn method_function(
         &mut self,
-        owner: ModuleId,
+        owner: Option<ModuleId>,
         name: Name,
         loc: Option<&Loc>,
         lower: impl FnOnce(&mut Self) -> Value,
     ) -> FuncId {
-        let (label, scope) = (self.method_label(owner, name), self.frame.scope.defining(self.frame.scope.definee));
+        let is_open = self.frame.scope.is_open;
+        let scope = Scope { is_open, ..self.frame.scope.defining(self.frame.scope.definee) };
+        // In a block at the top level, the owner is most likely a class with no name.
+        let shown = owner.filter(|&owner| !is_open || owner != ModuleId::OBJECT);
+        let label = shown.map_or_else(|| self.program.names[name].into(), |owner| self.method_label(owner, name));
         self.timeline.open_method();
         let func = self.indirectly(|this| this.function(CodeKind::Method, label, scope, loc, lower)).func;
+        let owner = owner.filter(|_| !is_open).unwrap_or(ModuleId::OBJECT);
         self.timeline.close_method(self.program.index.attached(owner), name);
         func
     }
@@ -96,7 +119,9 @@ impl Lowerer<'_> {
         if !from_prelude {
             self.user_methods.insert(name);
             let receiver = self.module_value(owner);
+            self.helper(receiver, "__check_open", &[]);
             self.b.plain_call(Target::Install(def), receiver, &[]);
+            self.note(Change::Method(def));
         }
     }
 
@@ -115,7 +140,7 @@ impl Lowerer<'_> {
     /// Defines the reader or writer of a field.
     pub(super) fn accessor(&mut self, owner: ModuleId, written: &str, field: Name, visibility: Visibility) -> Name {
         let (name, site) = (self.name(written), self.b.site);
-        let func = self.method_function(owner, name, None, |this| {
+        let func = self.method_function(Some(owner), name, None, |this| {
             // An accessor has no frame in a backtrace.
             let (span, label) = (this.program.sites[site].span, this.name(""));
             let own = &mut this.program.sites[this.b.func.site];
@@ -132,27 +157,33 @@ impl Lowerer<'_> {
         name
     }
 
-    /// The definition that `name` has in the module at this point, or else code that stops the program.
-    fn existing(&mut self, module: ModuleId, name: Name) -> Option<Definition> {
-        let index = &self.program.index;
+    /// The definition that `name` has in the module at this point, if the source alone decides that.
+    fn existing(&self, module: ModuleId, name: Name) -> Option<Definition> {
+        let (index, sites) = (&self.program.index, &self.program.sites);
         let in_object =
             || index.latest_definition(ModuleId::OBJECT, name).filter(|_| index[module].kind == ModuleKind::Module);
-        let found = index.latest_definition(module, name).or_else(in_object).map(|def| index.definitions[def].clone());
-        let is_uncertain = |found: &Definition| {
-            let all = &index[found.owner].methods[&name].all;
-            all.len() > 1 && all.iter().any(|&def| index.definitions[def].conditional) && self.direct
+        let found = &index.definitions[index.latest_definition(module, name).or_else(in_object)?];
+        let all = &index[found.owner].methods[&name].all;
+        let is_certain = if all.iter().any(|&def| index.definitions[def].conditional) {
+            !self.direct && found.conditional && sites[found.site].method == sites[self.b.site].method
+        } else {
+            !self.may_repeat()
         };
-        if found.as_ref().is_some_and(is_uncertain) {
-            self.refuse("copying a method that is defined conditionally", Some("do it next to each definition"));
-        } else if found.is_none() {
-            let (module, name) = (self.module_value(module), self.b.literal(Literal::symbol(name)));
-            self.helper(module, "__missing_method", &[name]);
-        }
-        found
+        let may_have_changed = self.timeline.may_have_changed(index.attached(module), name);
+        (self.unit.is_prelude || is_certain && !may_have_changed).then(|| found.clone())
+    }
+
+    /// Leaves to the run-time tables a change that the index cannot make.
+    fn change_later(&mut self, owner: ModuleId, helper: &str, names: &[Name]) {
+        let module = self.module_value(owner);
+        self.change_method(module, helper, names);
     }
 
     pub(super) fn alias(&mut self, owner: ModuleId, new: Name, old: Name) {
-        let Some(original) = self.existing(owner, old) else { return };
+        let Some(original) = self.existing(owner, old) else {
+            self.spelled.insert(old);
+            return self.change_later(owner, "__alias", &[new, old]);
+        };
         self.timeline.add_body(self.program.index.attached(owner), new, vec![Mention::Name(old)]);
         if self.match_setters.contains(&old) {
             self.match_setters.insert(new);
@@ -169,44 +200,69 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn set_visibility(&mut self, owner: ModuleId, name: Name, visibility: Visibility) {
-        if let Some(original) = self.existing(owner, name) {
-            self.define(
-                owner,
-                name,
-                if original.owner == owner { original.body } else { MethodBody::Inherited },
-                visibility,
-            );
-        }
+        let Some(original) = self.existing(owner, name) else {
+            let visibility = self.name(&format!("{visibility:?}").to_lowercase());
+            return self.change_later(owner, "__set_visibility", &[name, visibility]);
+        };
+        self.define(
+            owner,
+            name,
+            if original.owner == owner { original.body } else { MethodBody::Inherited },
+            visibility,
+        );
     }
 
     pub(super) fn module_function(&mut self, owner: ModuleId, name: Name) {
-        if let Some(Definition { body: MethodBody::Function { func, .. }, .. }) = self.existing(owner, name) {
-            self.set_visibility(owner, name, Visibility::Private);
-            self.define_function(self.program.index.singleton(owner), name, func, Visibility::Public);
-        }
+        let Some(Definition { body: MethodBody::Function { func, .. }, .. }) = self.existing(owner, name) else {
+            return self.change_later(owner, "__module_function", &[name]);
+        };
+        self.set_visibility(owner, name, Visibility::Private);
+        self.define_function(self.program.index.singleton(owner), name, func, Visibility::Public);
     }
 
     /// `undef_method` or `remove_method`.
     pub(super) fn withdraw(&mut self, owner: ModuleId, name: Name, body: MethodBody) {
-        if self.unit.is_prelude || self.existing(owner, name).is_some() {
-            self.define(owner, name, body, Visibility::Public);
-            self.announce(owner, name, if body == MethodBody::Removed { "removed" } else { "undefined" });
+        let is_removal = body == MethodBody::Removed;
+        if !self.unit.is_prelude && self.existing(owner, name).is_none_or(|found| is_removal && found.owner != owner) {
+            return self.change_later(owner, if is_removal { "__remove" } else { "__undefine" }, &[name]);
         }
+        self.define(owner, name, body, Visibility::Public);
+        self.announce(owner, name, if is_removal { "removed" } else { "undefined" });
     }
 
     pub(super) fn alias_statement(&mut self, new: &Node, old: &Node) -> Value {
-        match (self.frame.scope.definee, self.literal_names([new, old]).as_deref()) {
-            (Some(owner), Some(&[new, old])) => self.alias(owner, new, old),
-            _ => return self.refuse("`alias` of a global variable or a computed name", None),
-        }
-        self.b.nil()
+        self.change_definee("__alias", &[new, old], |this, owner, names| this.alias(owner, names[0], names[1]))
     }
 
     pub(super) fn undef_statement(&mut self, names: &[Node]) -> Value {
-        let (Some(owner), Some(names)) = (self.frame.scope.definee, self.literal_names(names)) else {
-            return self.refuse("`undef` of a computed name", None);
-        };
-        names.into_iter().for_each(|name| self.withdraw(owner, name, MethodBody::Undefined));
+        let undefine = |this: &mut Self, owner, names: &[Name]| this.withdraw(owner, names[0], MethodBody::Undefined);
+        names.iter().for_each(|name| _ = self.change_definee("__undefine", &[name], undefine));
+        self.b.nil()
+    }
+
+    /// Makes a change in the index if the names and the definee are known, and otherwise calls the helper.
+    fn change_definee(
+        &mut self,
+        helper: &str,
+        nodes: &[&Node],
+        declare: impl FnOnce(&mut Self, ModuleId, &[Name]),
+    ) -> Value {
+        if let Some(names) = self.literal_names(nodes.iter().copied()) {
+            let declared = |this: &mut Self, owner| {
+                declare(this, owner, &names);
+                this.b.nil()
+            };
+            self.with_definee(declared, |this, module| this.change_method(module, helper, &names));
+        } else {
+            self.timeline.mention(Mention::Changed(None));
+            let names: Vec<Value> = nodes.iter().map(|node| self.expr(node)).collect();
+            let computed = |this: &mut Self, module| this.helper(module, helper, &names);
+            let declared = |this: &mut Self, owner| {
+                let module = this.module_value(owner);
+                computed(this, module)
+            };
+            self.with_definee(declared, computed);
+        }
         self.b.nil()
     }
 }

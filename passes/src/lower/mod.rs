@@ -8,9 +8,11 @@ mod assign;
 mod autoload;
 mod calls;
 mod checks;
+mod class_variables;
 mod classes;
 mod conditions;
 mod defined;
+mod dynamic;
 mod eval;
 mod functions;
 mod globals;
@@ -67,14 +69,19 @@ struct Lowerer<'a> {
     globals: FxHashMap<Name, GlobalId>,
     autoloads: autoload::Autoloads,
     global_aliases: FxHashMap<String, String>,
-    class_variables: globals::ClassVariables,
+    class_variables: class_variables::ClassVariables,
     /// The literal text that each variable was last given.
     texts: FxHashMap<ir::Var, String>,
     /// The prelude's methods that can set their caller's `$~`.
     match_setters: FxHashSet<Name>,
     /// The names that the user's code has given to methods so far.
     user_methods: FxHashSet<Name>,
+    /// Those of them that pass a parameter on as the name of a method, constant or variable.
+    name_takers: FxHashSet<Name>,
+    /// The constants that the code so far may assign or remove behind the index's back.
+    computed_constants: FxHashSet<Name>,
     spelled: IndexSet<Name>,
+    spelling: dynamic::Spelling,
     postponed: FxHashMap<FuncId, postponed::Postponed>,
 }
 
@@ -96,7 +103,7 @@ fn program_with(
         globals: Default::default(),
         entry: FuncId::default(),
         dispatched: Default::default(),
-        spelled: Vec::new(),
+        spelled: IndexSet::new(),
         completer: None,
         errors: Vec::new(),
     };
@@ -111,7 +118,8 @@ fn program_with(
         return program_with(Signals::Polled, request, files, sources);
     }
     lowerer.share_class_variables();
-    lowerer.program.spelled = lowerer.spelled.iter().copied().collect();
+    lowerer.spell_affixed_names();
+    lowerer.program.spelled = std::mem::take(&mut lowerer.spelled);
     if !lowerer.errors.is_empty() {
         return Err(lowerer.errors);
     }
@@ -142,6 +150,9 @@ impl<'a> Lowerer<'a> {
             texts: FxHashMap::default(),
             match_setters: FxHashSet::default(),
             user_methods: FxHashSet::default(),
+            name_takers: FxHashSet::default(),
+            computed_constants: FxHashSet::default(),
+            spelling: Default::default(),
             spelled: IndexSet::new(),
             postponed: FxHashMap::default(),
         }

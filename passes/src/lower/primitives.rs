@@ -36,8 +36,9 @@ impl Lowerer<'_> {
             "public_send" => Some(Target::Send(Style::Public)),
             _ => QUERIES.iter().find(|(known, _)| *known == name).map(|&(_, query)| Target::Query(query)),
         };
+        let target = target.or(ir::reflect::Reflect::named(name).map(Target::Reflect));
         if let (Some(target), [receiver, rest @ ..]) = (target, args) {
-            let hidden: &[Hidden] = if name == "call_with_self" { &[Hidden::SelfValue] } else { &[] };
+            let hidden: &[Hidden] = if name == "call_with_self" { &[Hidden::SelfValue, Hidden::Definee] } else { &[] };
             let receiver = self.expr(receiver);
             let passed = hidden.iter().zip(rest).map(|(&hidden, node)| (hidden, self.expr(node))).collect();
             let mut args = self.arguments(rest.get(hidden.len()..).unwrap_or_default());

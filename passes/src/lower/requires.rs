@@ -205,7 +205,7 @@ impl Lowerer<'_> {
             let text = Literal::String(Text { bytes: text, encoding: self.unit.encoding }.into());
             let args = [self.b.literal(text), self.b.integer(offset)];
             let data = self.kernel_helper("__data_section", &args);
-            self.write_constant(None, "DATA", data, None);
+            self.write_constant(None, "DATA", data);
         }
     }
 

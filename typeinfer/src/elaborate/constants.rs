@@ -26,6 +26,7 @@ impl Constants {
                 && block.edges.iter().all(|edge| edge.target > block.id)
                 && block.insts.iter().all(|inst| match inst.op {
                     Op::Call(_) => engine.links(id, inst).iter().all(|link| self.is_inert(engine, link.instance)),
+                    _ if !engine.links(id, inst).is_empty() => false,
                     Op::Refine(_) | Op::Tuple | Op::Get(_) | Op::Has(_) => true,
                     ref op => op.is_removable(),
                 })

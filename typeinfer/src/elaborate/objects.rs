@@ -1,10 +1,8 @@
 //! Typed code for the instructions whose meaning depends on a layout.
 
 use super::{Elaborator, GlobalName, Join};
-use crate::heap::Kind;
+use crate::heap::{Kind, MADE_CLASS};
 use ir::{GlobalId, HeapId, Literal, Member, ModuleId, Name, Op, Primitive, Type, Value};
-
-pub const NO_FIELDS: &str = "an instance variable on a String, Array or Proc";
 
 /// Where a member keeps a field.
 enum Storage {
@@ -75,7 +73,8 @@ impl Elaborator<'_, '_> {
                 Some(self.b.typed(Op::Store(layout, index), &[object, value], Type::NIL))
             }
             Some(Storage::Global(global, _)) => Some(self.b.typed(Op::GlobalSet(global), &[value], Type::NIL)),
-            None => self.refuse(NO_FIELDS),
+            // Only the removal of a field that nothing assigns gets here.
+            None => Some(self.constant(Literal::NIL)),
         }
     }
 
@@ -117,7 +116,7 @@ impl Elaborator<'_, '_> {
                 Some(self.constant(Literal::bool(ty == Type::TRUE)))
             }
             IsInstance => self.dispatch(args[1], |this, module, _| {
-                if let Member::Module(module) = module { this.is_instance(args[0], module) } else { None }
+                this.is_instance(args[0], this.engine.module_of(this.inferred_member(module))?)
             }),
             IsFrozen | Freeze => self.dispatch(args[0], |this, member, object| match member {
                 Member::Object(_) | Member::String => {
@@ -126,14 +125,17 @@ impl Elaborator<'_, '_> {
                 _ if primitive == Freeze => Some(this.constant(Literal::NIL)),
                 _ => Some(this.constant(Literal::bool(!matches!(member, Member::Module(_))))),
             }),
-            Allocate => self.dispatch(args[0], |this, class, _| {
-                let layouts = &this.shared.layouts;
-                let is_of_class = |&layout: &HeapId| {
-                    Member::Module(this.engine.class_of(Member::Object(layouts.nodes[layout]))) == class
-                };
+            Allocate => self.dispatch(args[0], |this, member, value| {
+                let (layouts, class) = (&this.shared.layouts, this.engine.module_of(this.inferred_member(member))?);
+                let is_of_class =
+                    |&layout: &HeapId| this.engine.class_of(Member::Object(layouts.nodes[layout])) == class;
                 let layout = layouts.types.heap_ids(ty).find(is_of_class)?;
                 let ty = this.types().of(Member::Object(layout));
-                Some(this.b.typed(Op::New(layout), &[], ty))
+                let object = this.b.typed(Op::New(layout), &[], ty);
+                if let Member::Object(_) = member {
+                    this.store(Member::Object(layout), object, this.engine.program.names.find(MADE_CLASS)?, value);
+                }
+                Some(object)
             }),
             ArrayNew => Some(self.b.typed(Op::Specialised(ArrayNew, self.sole_layout(ty)?), args, ty)),
             Copy => self.dispatch(args[0], |this, member, object| match member {
@@ -182,14 +184,13 @@ impl Elaborator<'_, '_> {
         self.dispatch(value, |this, member, _| this.any_holds(&this.membership(member, module)))
     }
 
+    fn inferred_member(&self, member: Member) -> Member {
+        if let Member::Object(layout) = member { Member::Object(self.shared.layouts.nodes[layout]) } else { member }
+    }
+
     /// For each way that the member can have the module as an ancestor, the guards that must hold.
     fn membership(&self, member: Member, module: ModuleId) -> Vec<Vec<GlobalId>> {
-        let inferred = if let Member::Object(layout) = member {
-            Member::Object(self.shared.layouts.nodes[layout])
-        } else {
-            member
-        };
-        let ancestors = &self.shared.ancestors[self.engine.class_of(inferred)];
+        let ancestors = &self.shared.ancestors[self.engine.class_of(self.inferred_member(member))];
         ancestors.iter().filter(|ancestor| ancestor.module == module).map(|ancestor| ancestor.guards.to_vec()).collect()
     }
 

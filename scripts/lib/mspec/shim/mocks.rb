@@ -54,34 +54,45 @@ module Spec
     end
   end
 
-  # Each is an object, a method's name, and that method's stubs.
+  # Each is an object's id, a method's name, and that method's stubs.
   MOCKED = []
 
-  def self.stub(object, name, least, most)
-    stub = Stub.new(name, least, most)
-    known = MOCKED.find { |other, its_name| other.equal?(object) && its_name == name }
-    (known ? known.last : intercept(object, name)) << stub
+  def self.intercept(object, name)
+    stubs = []
+    owner = stub_owner(object)
+    owner.define_method(name) do |*arguments, &block|
+      stub = stubs.find { |candidate| candidate.accepts?(arguments) } or Spec.unexpected(name)
+      stub.call(&block)
+    end
+    MOCKED << [object.__id__, name, stubs]
+    CLEAN_UPS << lambda do
+      MOCKED.pop
+      owner.remove_method(name) unless object.frozen?
+    end
+    stubs
+  end
+
+  def self.unexpected(name) = flunk("#{name} got other arguments")
+
+  # A class or module outlives the example, so its own singleton methods must survive.
+  def self.stub_owner(object)
+    return object.singleton_class unless object.is_a?(Module)
+
+    owner = Module.new
+    object.singleton_class.prepend(owner)
+    owner
+  end
+
+  def self.stubs_for(id, name) = MOCKED.find { |other, its_name| other == id && its_name == name }&.last
+
+  def self.add_stub(stubs, stub)
+    stubs << stub
     CLEAN_UPS << -> { stub.verify }
     stub
   end
 
-  def self.intercept(object, name)
-    stubs = []
-    original = object.method(name) if object.singleton_methods(false).include?(name)
-    object.define_singleton_method(name) do |*arguments, &block|
-      stub = stubs.find { |candidate| candidate.accepts?(arguments) } or flunk("#{name} got other arguments")
-      stub.call(&block)
-    end
-    MOCKED << [object, name, stubs]
-    CLEAN_UPS << -> { restore(object, name, original) }
-    stubs
-  end
-
-  def self.restore(object, name, original)
-    MOCKED.pop
-    return if object.frozen?
-
-    original ? object.define_singleton_method(name, original) : object.singleton_class.remove_method(name)
+  def self.stub(object, name, least, most)
+    add_stub(stubs_for(object.__id__, name) || intercept(object, name), Stub.new(name, least, most))
   end
 end
 
