@@ -55,6 +55,7 @@ RUBY_ENGINE = "ruby".freeze
 RUBY_ENGINE_VERSION = "4.0.6".freeze
 RUBY_PATCHLEVEL = 0
 RUBY_PLATFORM = Primitive.platform.freeze
+RUBY_DESCRIPTION = "ruby #{RUBY_VERSION} (yarv2llvm) [#{RUBY_PLATFORM}]".freeze
 
 require_relative "object"
 require_relative "protocols"

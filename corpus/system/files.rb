@@ -22,6 +22,9 @@ Dir.chdir(folder) do
   File.binwrite("marked", "\uFEFFtext")
   p File.read("marked", encoding: "bom|utf-8"), File.open("marked", "rb") { |file| [file.set_encoding_by_bom, file.read] }
 
+  File.binwrite("log", "a\r\nb\rc\r\r\nd\r")
+  p File.read("log", mode: "rt"), File.readlines("log", textmode: true), File.open("log", "rt") { |file| file.each_char.to_a }
+
   Dir.mkdir("sub")
   File.symlink("../a.txt", "sub/link")
   File.symlink("absent", "sub/dangling")

@@ -1,5 +1,5 @@
 ARGV = Internal::ArgumentFiles.arguments
-ARGF = Internal::ArgumentFiles.new
+ARGF = Internal::ArgumentFiles.__over(ARGV)
 
 module Internal
   # ARGF: the files named in ARGV as one stream, or standard input if there are none.
@@ -16,9 +16,14 @@ module Internal
       arguments
     end
 
-    attr_reader :lineno
+    def self.__over(names) = Primitive.allocate(self).__setup(names)
 
-    def initialize
+    attr_reader :lineno, :argv
+
+    def initialize(*names) = __setup(names)
+
+    def __setup(names)
+      @argv = names
       @file = nil
       @filename = "-"
       @started = false
@@ -26,6 +31,7 @@ module Internal
       @binary = false
       @encoding = nil
       @lineno = 0
+      self
     end
 
     def gets(...)
@@ -96,7 +102,7 @@ module Internal
       buffer&.__to_str&.clear
       (__input || __end_of_file).__send__(:readpartial, length, buffer)
     rescue EOFError
-      __finish && !ARGV.empty? ? buffer || String.new : raise
+      __finish && !@argv.empty? ? buffer || String.new : raise
     end
 
     def read(length = nil, buffer = nil)
@@ -151,7 +157,7 @@ module Internal
     def close
       __input
       __finish
-      @lineno = 0 if ARGV.empty?
+      @lineno = 0 if @argv.empty?
       self
     end
 
@@ -177,14 +183,13 @@ module Internal
     end
 
     def binmode? = @binary
-    def argv = ARGV
     def to_s = "ARGF"
     alias inspect to_s
 
     # The stream to read from now, or nil after the last file.
     def __input
-      if !ARGV.empty? && (@finished || @file.nil?)
-        __open(System.path(ARGV.shift))
+      if !@argv.empty? && (@finished || @file.nil?)
+        __open(System.path(@argv.shift))
       elsif @finished
         return
       end

@@ -215,6 +215,7 @@ class IO
   def binmode
     fileno
     @binary = true
+    @text = false
     @encoding = 2
     self
   end
@@ -273,6 +274,7 @@ class IO
     @lineno = 0
     @encoding = nil
     @binary = false
+    @text = false
     @sync = false
     @pid = nil
     @writer = nil
@@ -293,6 +295,7 @@ class IO
   def __adopt(mode)
     @encoding = mode.encoding
     @binary = mode.binary
+    @text = mode.text
     __skip_byte_order_mark if mode.skips_mark && @readable
     self
   end

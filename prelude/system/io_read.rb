@@ -4,7 +4,7 @@ class IO
     length = __length(length) unless length.nil?
     buffer = buffer&.__to_str
     buffer&.__check_frozen
-    return __into(buffer, __read(-1, @encoding || 0)) if length.nil?
+    return __into(buffer, __as_text(__read(-1, @encoding || 0))) if length.nil?
 
     bytes = __into(buffer, __read(length, 2), buffer)
     bytes.empty? && length > 0 ? nil : bytes
@@ -21,11 +21,13 @@ class IO
   end
 
   def getc
-    byte = Primitive.stream_take(__reader, 128)
+    byte = @text ? -1 : Primitive.stream_take(__reader, 128)
     return Primitive.string_of_ascii(byte, @encoding || Internal::UTF_8) if byte >= 0
     return if eof?
 
     character = __read(1, @encoding || 0)
+    return __line_ending(character) if @text && Primitive.string_byte(character, 0) == 13
+
     __complete_character(character)
     return character unless character.__broken?
 
@@ -158,12 +160,45 @@ class IO
     __check_read(count, "io_fillbuf")
     return limit == 0 ? line : nil if count == 0
 
+    line = __as_text_line(line, separator, limit) if @text
     complete = separator && line.__ends_with_bytes?(separator)
     __complete_character(line) if count == limit && !complete
     $last_line_number = (@lineno += 1) if complete || count != limit
     __skip_newlines if paragraph
     __chomp(line, separator) if chomp && separator && complete
     line
+  end
+
+  # In text mode, CR LF and a lone CR are each read as LF.
+  def __as_text(bytes)
+    return bytes unless @text
+
+    text = bytes.__blank
+    from = 0
+    while (at = bytes.__find("\r", from)) >= 0
+      Primitive.string_append_slice(text, bytes, from, at)
+      Primitive.string_append(text, "\n") unless bytes.getbyte(at + 1) == 10
+      from = at + 1
+    end
+    Primitive.string_append_slice(text, bytes, from, bytes.bytesize)
+    text
+  end
+
+  def __as_text_line(line, separator, limit)
+    at = line.__find("\r", 0)
+    return line if at < 0
+
+    is_plain = separator == "\n" && limit < 0
+    Primitive.refuse("reading CR in text mode with a limit or a separator") unless is_plain || (separator.nil? && limit < 0)
+    return __as_text(line) if !is_plain || line.getbyte(at + 1) == 10
+
+    Primitive.stream_unread(@descriptor, line.__bytes(at + 1, line.bytesize))
+    __as_text(line.__bytes(0, at + 1))
+  end
+
+  def __line_ending(carriage_return)
+    getbyte if !eof? && Primitive.stream_peek(@descriptor) == 10
+    __as_text(carriage_return)
   end
 
   def __chomp(line, separator)

@@ -49,7 +49,7 @@ module Internal
   # How to open a file, from a mode such as "r+b:utf-8" or File::RDWR, and the options that go with it.
   class OpenMode
     # `encoding` is a code, or nil for the default.
-    attr_reader :flags, :encoding, :binary, :skips_mark
+    attr_reader :flags, :encoding, :binary, :text, :skips_mark
 
     def initialize(access, default_flags, mode: nil, flags: nil, encoding: nil, external_encoding: nil,
                    internal_encoding: nil, binmode: nil, textmode: nil, **options)
@@ -65,7 +65,6 @@ module Internal
       read_access(access) unless access.nil?
       read_access(mode) unless mode.nil?
       read_switches(binmode, textmode) unless binmode.nil? && textmode.nil?
-      Primitive.refuse("newline conversion") if @text && @flags & File::WRONLY == 0
       @flags |= flags.__to_c_int unless flags.nil?
       read_encoding_options(external_encoding || encoding, internal_encoding)
       @encoding ||= 2 if @binary

@@ -51,6 +51,11 @@ def new_io(path, mode = "w:utf-8") = mode.is_a?(Hash) ? File.new(path, **mode) :
 def mock_to_path(path) = mock.tap { |object| object.should_receive(:to_path).and_return(path) }
 def as_user(&) = Spec.guard(Process.euid != 0, &)
 
+def argf(names)
+  @argf = ARGF.class.new(*names)
+  yield
+end
+
 # `offset` is in hours east of UTC, and POSIX counts them the other way.
 def with_timezone(name, offset = nil)
   previous = ENV.fetch("TZ", nil)
