@@ -39,7 +39,10 @@ fn exposed(func: &Function, callee_exposes: impl Fn(FuncId, usize) -> bool) -> E
 
 /// The arguments of primitives with effects that are worth knowing to be only read.
 fn only_reads(primitive: &str, position: usize) -> bool {
-    matches!((primitive, position), ("string_append" | "string_append_slice" | "stream_write" | "stream_write_line", 1))
+    matches!(
+        (primitive, position),
+        ("string_append" | "string_interpolate" | "string_append_slice" | "stream_write" | "stream_write_line", 1)
+    )
 }
 
 /// Answers queries about literals and single characters that never change. Says whether there was any.

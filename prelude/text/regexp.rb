@@ -164,6 +164,15 @@ class Regexp
 
     @groups = Primitive.match_size(__layout) > 1
     @source = @text.__copy.__force(__encoding).freeze
+    __warn_of_style
+  end
+
+  def __warn_of_style
+    index = 0
+    until (warning = Primitive.regexp_warning(__key, @text, index)).empty?
+      __warning("#{warning}: #{Primitive.regexp_inspect(@text, 0)}")
+      index = Primitive.fixnum_add(index, 1)
+    end
     self
   end
 

@@ -130,6 +130,8 @@ primitives! {
     regexp_encoding(Int, Str) -> Int, Reads;
     /// Whether CRuby would memoise it: 1 or 0, or -1 if that is not known.
     regexp_is_linear(Int, Str) -> Int, Reads;
+    /// One of CRuby's remarks on its style, by index, or an empty string.
+    regexp_warning(Int, Str, Int) -> Str, Reads;
     /// Offsets in which no group has matched.
     regexp_layout(Int, Str) -> Str, Reads;
     /// Matches a subject from an offset: forwards (0), only there (1) or backwards (2), within so many seconds unless

@@ -195,7 +195,7 @@ impl Lowerer<'_> {
             && !self.user_defines(name)
         {
             // As in CRuby, this is one string however often it runs.
-            let frozen = std::mem::replace(&mut self.unit.frozen_strings, true);
+            let frozen = self.unit.frozen_strings.replace(true);
             let value = self.expr(text);
             self.unit.frozen_strings = frozen;
             return Some(value);

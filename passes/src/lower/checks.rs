@@ -23,6 +23,7 @@ pub enum WarningKind {
     DuplicateKey(String, Loc),
     /// With the earlier clause.
     DuplicateWhen(Loc),
+    HugeGroup(String),
     Always(&'static str),
     Verbose(&'static str),
 }
@@ -121,6 +122,12 @@ impl Findings {
 }
 
 impl Visitor for Findings {
+    fn on_nth_ref(&mut self, node: &nodes::NthRef) {
+        if !node.name.parse::<u32>().is_ok_and(|group| group < 1 << 30) {
+            self.warn(&node.expression_l, WarningKind::HugeGroup(node.name.clone()));
+        }
+    }
+
     fn on_index_asgn(&mut self, node: &nodes::IndexAsgn) {
         if node.indexes.iter().any(|it| matches!(it, Node::BlockPass(_) | Node::Kwargs(_) | Node::Hash(_))) {
             self.assigned_indexes(&Node::IndexAsgn(nodes::IndexAsgn { value: None, ..node.clone() }));

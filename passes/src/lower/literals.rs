@@ -176,8 +176,14 @@ impl Lowerer<'_> {
             _ if rest.len() > 1 => Rc::new(Text { bytes: Vec::new(), encoding: encoding::US_ASCII }),
             _ => self.text(Vec::new(), &[]),
         };
-        if rest.peek().is_none() && self.unit.frozen_strings {
-            return self.b.literal(Literal::FrozenString(leading));
+        match self.unit.frozen_strings.filter(|_| rest.peek().is_none()) {
+            Some(true) => return self.b.literal(Literal::FrozenString(leading)),
+            // A string that still reads a literal's bytes is chilled, and `+@` copies it.
+            Some(false) => {
+                let chilled = self.b.literal(Literal::FrozenString(leading));
+                return self.helper(chilled, "__copy", &[]);
+            }
+            None => {}
         }
         let lower = |piece| match piece {
             Piece::Fixed(bytes, places) => {

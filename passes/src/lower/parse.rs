@@ -15,7 +15,7 @@ pub struct Parsed {
     pub errors: Vec<(String, Loc)>,
     pub warnings: Vec<Warning>,
     pub offsets: Offsets,
-    pub frozen_strings: bool,
+    pub frozen_strings: Option<bool>,
     pub encoding: Option<String>,
 }
 
@@ -59,7 +59,7 @@ pub fn parse(source: &[u8], mut offsets: Offsets, locals: &IndexSet<String>) -> 
         };
         return Parsed {
             errors: errors.iter().take(1).map(|error| (describe(error, &text), error.loc)).collect(),
-            frozen_strings: magic(MagicCommentKind::FrozenStringLiteral).is_some_and(|value| value == "true"),
+            frozen_strings: magic(MagicCommentKind::FrozenStringLiteral).and_then(|value| value.parse().ok()),
             encoding: magic(MagicCommentKind::Encoding),
             tree: result.ast,
             warnings: Vec::new(),

@@ -34,7 +34,8 @@ pub struct Unit {
     pub path: Option<PathBuf>,
     pub is_prelude: bool,
     pub offsets: Offsets,
-    pub frozen_strings: bool,
+    /// What the magic comment says, if there is one.
+    pub frozen_strings: Option<bool>,
     pub encoding: u8,
     /// In generated code, the names that stand for the user's.
     pub placeholders: FxHashMap<String, Name>,
@@ -172,6 +173,7 @@ impl Lowerer<'_> {
                 let first = self.line_of(first);
                 (format!("'when' clause on line {line} duplicates 'when' clause on line {first} and is ignored"), true)
             }
+            WarningKind::HugeGroup(name) => (format!("'${name}' is too big for a number variable, always nil"), false),
             WarningKind::Always(text) => ((*text).into(), false),
             WarningKind::Verbose(text) => ((*text).into(), true),
         };

@@ -52,8 +52,10 @@ export!(
 
     fn string_squeeze(string: Str, selector: Str) -> Str {
         let set = Set::new(selector);
-        let mut previous = u32::MAX;
-        retain(string, |char| (std::mem::replace(&mut previous, char as u32) != char as u32) | !set.contains(char))
+        let Some(text) = super::chars::as_utf8(string).filter(|_| !is_ascii(string)) else {
+            return squeeze(string, string.bytes().iter().map(|&byte| char::from(byte)).enumerate(), &set);
+        };
+        squeeze(string, text.char_indices(), &set)
     }
 
     fn string_skip_selected(string: Str, selector: Str) -> usize {
@@ -171,6 +173,21 @@ impl Set {
         let wide = || self.wide.iter().any(|range| range.contains(&char)) != self.negated;
         self.narrow.get(char as usize).copied().unwrap_or_else(wide)
     }
+}
+
+/// Copies whole stretches, because most characters stay.
+#[inline]
+fn squeeze(string: Str, chars: impl Iterator<Item = (usize, char)>, set: &Set) -> Str {
+    let (bytes, result) = (string.bytes(), Str::with_capacity(string.len(), string.encoding()));
+    let (mut copied, mut previous) = (0, u32::MAX);
+    for (at, char) in chars {
+        if std::mem::replace(&mut previous, char.into()) == u32::from(char) && set.contains(char) {
+            result.append(&bytes[copied..at]);
+            copied = at + if string.encoding() == UTF_8 { char.len_utf8() } else { 1 };
+        }
+    }
+    result.append(&bytes[copied..]);
+    knowing(result, string.content())
 }
 
 #[inline]

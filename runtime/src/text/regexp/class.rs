@@ -18,6 +18,7 @@ impl Parser<'_> {
             if !self.rest[1..].contains(&']') {
                 return Err("empty char-class".into());
             }
+            self.warn_of_unescaped(']');
             members.push(self.member_or_range()?);
         }
         loop {
@@ -28,6 +29,10 @@ impl Parser<'_> {
             } else if self.eat("&&") {
                 operands.push(Class::Union(std::mem::take(&mut members)));
             } else {
+                let is_first = members.is_empty() && operands.is_empty();
+                if matches!(self.rest, ['-', next, ..] if *next != ']' && !is_first) && !follows_nested(&members) {
+                    self.warn_of_unescaped('-');
+                }
                 members.push(self.member_or_range()?);
             }
         }
@@ -37,8 +42,15 @@ impl Parser<'_> {
         Ok(class.negated_if(negated))
     }
 
+    fn warn_of_unescaped(&mut self, char: char) {
+        self.warnings.push(format!("character class has '{char}' without escape"));
+    }
+
     fn member_or_range(&mut self) -> Parsed<Class> {
         let is_nested = matches!(self.rest, ['[', next, ..] if *next != ':');
+        if matches!(self.rest, ['-', '-', ..] | [_, '-', '-', ..]) && self.peek() != Some('\\') {
+            self.warn_of_unescaped('-');
+        }
         let first = self.member()?;
         let starts_range = self.pending.is_empty() && !matches!(self.rest, [_, ']', ..] | [_, '&', '&', ..] | [_]);
         let ends_nested = matches!(self.rest, [_, '[', next, ..] if *next != ':');
@@ -62,7 +74,7 @@ impl Parser<'_> {
             return Ok(Member::Char(char));
         }
         Ok(match self.next().ok_or("premature end of char-class")? {
-            '[' if self.is_posix_bracket() => self.posix_bracket().map_or(Member::Char('['), Member::Class),
+            '[' if self.is_posix_bracket() => self.posix_bracket()?.map_or(Member::Char('['), Member::Class),
             '[' => Member::Class(self.nested(Self::class)?),
             '\\' if self.eat("b") => Member::Char('\x08'),
             '\\' => match self.class_escape()? {
@@ -78,15 +90,23 @@ impl Parser<'_> {
         self.peek() == Some(':') && close.is_some_and(|close| close > 1 && self.rest[close - 1] == ':')
     }
 
-    /// With an unknown name, the bracket stands for itself.
-    fn posix_bracket(&mut self) -> Option<Class> {
+    /// If what follows could not be a name, the bracket stands for itself.
+    fn posix_bracket(&mut self) -> Parsed<Option<Class>> {
+        const LONGEST_NAME: usize = 20;
         let start = self.rest;
         self.next();
         let negated = self.eat("^");
-        let Some(kind) = self.until(']').and_then(|name| Kind::named(name.strip_suffix(':')?)) else {
+        let text = self.until(']').unwrap_or_default();
+        let Some(name) = text.strip_suffix(':').filter(|name| !name.contains(':') && name.len() <= LONGEST_NAME) else {
             self.rest = start;
-            return None;
+            self.warn_of_unescaped('[');
+            return Ok(None);
         };
-        Some(Class::Kind { kind, ascii: self.mode.charset == Charset::Ascii }.negated_if(negated))
+        let kind = Kind::named(name).ok_or("invalid POSIX bracket type")?;
+        Ok(Some(Class::Kind { kind, ascii: self.mode.charset == Charset::Ascii }.negated_if(negated)))
     }
+}
+
+fn follows_nested(members: &[Class]) -> bool {
+    !matches!(members.last(), None | Some(Class::Range(..)))
 }

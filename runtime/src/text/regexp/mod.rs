@@ -60,6 +60,10 @@ export!(
         with_program(key, source, |program| program.pattern.is_linear_in_cruby().map_or(-1, i64::from))
     }
 
+    fn regexp_warning(key: i64, source: Str, index: usize) -> Str {
+        with_program(key, source, |program| message(program.pattern.warnings.get(index).map_or("", String::as_str)))
+    }
+
     fn regexp_layout(key: i64, source: Str) -> Str {
         with_program(key, source, |program| matches::store(&program.layout))
     }

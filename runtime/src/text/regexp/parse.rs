@@ -23,9 +23,13 @@ pub(super) fn parse(source: &[u8], mut encoding: u8, options: u8) -> Parsed<Patt
     let text: Option<Vec<char>> = characters(source, encoding).map(|(char, _)| char).collect();
     let text = text.ok_or("invalid multibyte character")?;
     // A name anywhere stops the groups without one from capturing, so it takes a first pass to number them.
-    let pattern = Parser::new(&text, encoding, options, true).pattern(options)?;
+    let mut pattern = Parser::new(&text, encoding, options, true).pattern(options)?;
     let named = pattern.names.iter().any(Option::is_some);
-    let pattern = if named { Parser::new(&text, encoding, options, false).pattern(options)? } else { pattern };
+    if named {
+        let warnings = pattern.warnings;
+        pattern = Parser::new(&text, encoding, options, false).pattern(options)?;
+        pattern.warnings = warnings;
+    }
     check(&pattern, named)?;
     Ok(pattern)
 }
@@ -53,6 +57,8 @@ pub(super) struct Parser<'a> {
     pub names: Vec<Option<String>>,
     /// The characters of a `\u{...}` list that are still to come, last first.
     pub pending: Vec<char>,
+    pub warnings: Vec<String>,
+    length: usize,
     plain_groups_capture: bool,
     depth: usize,
 }
@@ -67,6 +73,8 @@ impl<'a> Parser<'a> {
             has_property: false,
             names: vec![None],
             pending: Vec::new(),
+            warnings: Vec::new(),
+            length: text.len(),
             plain_groups_capture,
             depth: 0,
         }
@@ -83,7 +91,7 @@ impl<'a> Parser<'a> {
         }
         let own = (self.has_property || options & FIXED_ENCODING != 0).then_some(self.encoding);
         let fixed_encoding = self.fixed_encoding.or(own);
-        Ok(Pattern::new(root, self.names, fixed_encoding))
+        Ok(Pattern::new(root, self.names, fixed_encoding, self.warnings))
     }
 
     pub fn peek(&self) -> Option<char> {
@@ -198,6 +206,10 @@ impl<'a> Parser<'a> {
             '.' => Node::Any { newline: self.mode.options & MULTILINE != 0 },
             '^' => Node::Anchor(Anchor::LineStart),
             '$' => Node::Anchor(Anchor::LineEnd),
+            ']' if self.rest.len() + 1 < self.length => {
+                self.warnings.push("regular expression has ']' without escape".into());
+                Node::Char { char: ']', caseless: self.caseless() }
+            }
             char => Node::Char { char, caseless: self.caseless() },
         })
     }
@@ -208,6 +220,7 @@ impl<'a> Parser<'a> {
             self.skip_comments()?;
             let Some((min, max, greed)) = self.quantifier()? else { break };
             self.deepen()?;
+            self.warnings.extend(nesting_warning(&node, min, max, greed));
             node = Node::Repeat { node: Box::new(node), min, max, greed };
         }
         self.depth = depth;
@@ -351,7 +364,37 @@ impl<'a> Parser<'a> {
             }
         };
         self.mode = outer;
-        Ok(node)
+        // A quantifier that follows is not nested directly on one inside.
+        Ok(if matches!(node, Node::Repeat { .. }) { Node::Sequence(vec![node]) } else { node })
+    }
+}
+
+/// CRuby merges a plain quantifier with one that it applies to, and says so.
+fn nesting_warning(inner: &Node, min: u32, max: Option<u32>, greed: Greed) -> Option<String> {
+    const NAMES: [&str; 6] = ["?", "*", "+", "??", "*?", "+?"];
+    /// By the inner quantifier and then the outer. Empty if they stay apart.
+    const MERGED: [[&str; 6]; 6] = [
+        ["=", "*", "*", "??", "*?", ""],
+        ["=", "=", "=", "+ and ??", "+ and ??", "="],
+        ["*", "*", "=", "", "+ and ??", "="],
+        ["=", "*?", "*?", "=", "*?", "*?"],
+        ["="; 6],
+        ["", "", "", "*?", "*?", "="],
+    ];
+    let index = |min: u32, max: Option<u32>, greed: Greed| {
+        let count = [(0, Some(1)), (0, None), (1, None)].iter().position(|&count| count == (min, max))?;
+        Some(count + if greed == Greed::Lazy { 3 } else { 0 })
+    };
+    let outer = index(min, max, greed)?;
+    let &Node::Repeat { min, max, greed: greed @ (Greed::Greedy | Greed::Lazy), .. } = inner else { return None };
+    let inner = index(min, max, greed)?;
+    let (merged, inner, outer) = (MERGED[inner][outer], NAMES[inner], NAMES[outer]);
+    match merged {
+        "" => None,
+        "=" => Some(format!("regular expression has redundant nested repeat operator '{inner}'")),
+        _ => Some(format!(
+            "nested repeat operator '{inner}' and '{outer}' was replaced with '{merged}' in regular expression"
+        )),
     }
 }
 

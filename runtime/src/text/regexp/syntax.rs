@@ -14,6 +14,8 @@ pub(super) struct Pattern {
     pub names: Vec<Option<String>>,
     /// The encoding that a subject must have unless it is ASCII.
     pub fixed_encoding: Option<u8>,
+    /// What CRuby says of its style, without `-w`.
+    pub warnings: Vec<String>,
     called: Vec<usize>,
     referenced: Vec<usize>,
     is_regular: bool,
@@ -179,8 +181,9 @@ impl Class {
 }
 
 impl Pattern {
-    pub fn new(root: Node, names: Vec<Option<String>>, fixed_encoding: Option<u8>) -> Pattern {
-        let mut pattern = Pattern { root, names, fixed_encoding, called: vec![], referenced: vec![], is_regular: true };
+    pub fn new(root: Node, names: Vec<Option<String>>, fixed_encoding: Option<u8>, warnings: Vec<String>) -> Pattern {
+        let mut pattern =
+            Pattern { root, names, fixed_encoding, warnings, called: vec![], referenced: vec![], is_regular: true };
         let (mut called, mut referenced, mut is_regular) = (Vec::new(), Vec::new(), true);
         let mut nodes = vec![&pattern.root];
         while let Some(node) = nodes.pop() {
