@@ -112,14 +112,14 @@ impl Cache {
 fn key(request: &passes::Request, settings: &Settings) -> io::Result<Hash> {
     // No `..` in these patterns: a new field must be considered here.
     let passes::Request { name, path, text, load_path, requires } = request;
-    let Settings { optimize, cpu, prelude, verify, keep_symbols, timings: _ } = settings;
+    let Settings { optimize, cpu, prelude, verify, check_types, keep_symbols, timings: _ } = settings;
     let mut digest = Digest::default();
 
     // Hashing the compiler's content would take longer than many programs run.
     let compiler = fs::metadata("/proc/self/exe")?;
     digest.add(format!("{:?}", (compiler.ino(), compiler.len(), compiler.modified()?, compiler.ctime())));
     digest.add(cpu.clone().unwrap_or_else(codegen::host_cpu));
-    digest.add(format!("{:?}", (optimize, prelude, verify, keep_symbols)));
+    digest.add(format!("{:?}", (optimize, prelude, verify, check_types, keep_symbols)));
     digest.add(format!("{:?}", (env::current_dir()?, name, path, load_path, requires)));
     Ok(digest.add(text).finish())
 }

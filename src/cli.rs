@@ -66,6 +66,10 @@ pub struct Cli {
     #[arg(long, hide = true)]
     verify: bool,
 
+    /// Make the program check every value against its inferred type
+    #[arg(long, hide = true)]
+    check_types: bool,
+
     /// Leave the symbol table in the executable, for profilers and debuggers
     #[arg(long, hide = true)]
     keep_symbols: bool,
@@ -109,6 +113,7 @@ pub struct Settings {
     pub cpu: Option<String>,
     pub prelude: Option<PathBuf>,
     pub verify: bool,
+    pub check_types: bool,
     pub keep_symbols: bool,
     pub timings: bool,
 }
@@ -131,6 +136,7 @@ impl Cli {
             cpu: cpu.filter(|&name| name != "native").map(String::from),
             prelude: self.prelude.clone(),
             verify: self.verify,
+            check_types: self.check_types,
             keep_symbols: self.keep_symbols,
             timings: self.timings,
         }

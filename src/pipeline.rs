@@ -109,8 +109,8 @@ impl<'a> Pipeline<'a> {
     }
 
     fn generate(&mut self, executable: &ir::Executable, output: codegen::Output) -> Result<Vec<Vec<u8>>> {
-        let Settings { optimize, verify, .. } = self.settings;
-        let options = codegen::Options { optimize, verify, output, cpu: self.settings.cpu.clone() };
+        let Settings { optimize, verify, check_types, .. } = self.settings;
+        let options = codegen::Options { optimize, verify, check_types, output, cpu: self.settings.cpu.clone() };
         self.stages.run("codegen", || codegen::compile(executable, &self.sources, &options)).map_err(Failure::new)
     }
 

@@ -39,7 +39,7 @@ fn check_corpus_case(case: &Case) -> Result<(), Failed> {
     case.expect("optimised", &mut case.compiler(&[]))?;
     // This run finds the first one's executable in the cache.
     case.expect("under collector stress", case.compiler(&[]).env("YARV2LLVM_GC_STRESS", STRESS_PERIOD))?;
-    case.expect("at -O0", &mut case.compiler(&["-O0".as_ref()]))
+    case.expect("at -O0, checking types", &mut case.compiler(&["-O0".as_ref(), "--check-types".as_ref()]))
 }
 
 fn check_benchmark(case: &Case) -> Result<(), Failed> {

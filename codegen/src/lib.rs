@@ -32,6 +32,8 @@ pub struct Options {
     /// `None` for this machine's.
     pub cpu: Option<String>,
     pub verify: bool,
+    /// Make the program check its values against their types as it runs.
+    pub check_types: bool,
     pub output: Output,
 }
 
@@ -42,7 +44,7 @@ const THREAD_STACK_BYTES: usize = 256 << 20;
 
 pub fn compile(executable: &Executable, sources: &Sources, options: &Options) -> Result<Vec<Vec<u8>>, String> {
     let machine = Machine::new(options.cpu.as_deref())?;
-    let program = Program::new(executable, options.optimize);
+    let program = Program::new(executable, options);
     let mut image = Image::new(executable, sources);
     let mut fill = |functions: &[FuncId], optimize: bool, is_last: bool| {
         let mut unit = Unit::new(&machine, optimize);

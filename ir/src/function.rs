@@ -32,6 +32,8 @@ pub struct Function {
     pub rare: bool,
     /// It may run often or for long, and so is worth optimising.
     pub hot: bool,
+    /// It is never hot, because it is one of very many that a call might reach.
+    pub diluted: bool,
     /// The values that are known not to be bignums.
     pub fixnums: EntitySet<Value>,
     /// The values that are known not to be negative Integers.
@@ -326,6 +328,7 @@ impl Function {
             cold: false,
             rare: false,
             hot: false,
+            diluted: false,
             fixnums: EntitySet::new(),
             naturals: EntitySet::new(),
         }

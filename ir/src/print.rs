@@ -46,8 +46,14 @@ impl Executable {
     pub fn display_function(&self, id: FuncId) -> impl Display {
         fmt::from_fn(move |out| {
             let func = &self.functions[id];
-            let cold = if func.cold { " cold" } else { "" };
-            writeln!(out, "function {id} {:?}{cold} -> {}", self.function_label(id), self.display_type(func.result))?;
+            let heat = if func.cold {
+                " cold"
+            } else if func.hot {
+                " hot"
+            } else {
+                ""
+            };
+            writeln!(out, "function {id} {:?}{heat} -> {}", self.function_label(id), self.display_type(func.result))?;
             for (id, block) in &func.blocks {
                 let params = list(block.params.iter().map(|&param| self.display_value(func, param)));
                 let handler = block.handler.as_ref().map(|edge| format!(" rescue {}", display_edge(edge)));

@@ -35,6 +35,7 @@ pub enum Reason {
     TooLarge,
     CallerIsFull,
     Recursive,
+    WideDispatch,
     HasLoop,
     NoCheapBaseCase,
     CallsOnEveryIteration,
@@ -48,7 +49,6 @@ pub enum Reason {
     MergedWithOthers,
     UsedWhole,
     Unbounded,
-    NotMasked,
     ProductIsKept,
 }
 

@@ -42,6 +42,7 @@ pub fn of_calls(program: &Executable) -> SecondaryMap<FuncId, Heat> {
             }
         }
     }
+    program.functions.iter().filter(|(_, func)| func.diluted).for_each(|(id, _)| heat[id] = Heat::Cold);
     heat
 }
 

@@ -1,8 +1,10 @@
 //! Replaces calls by copies of their callees.
 
+use crate::dilution::fan_out;
 use crate::heat::{self, Blocks, Heat};
 use crate::{calls, edit, simplify};
 use cranelift_entity::{EntityRef, SecondaryMap};
+use ir::remarks::{Finding, Optimisation, Reason};
 use ir::source::{SiteData, Sites};
 use ir::{Block, BlockId, Edge, Executable, Exit, FuncId, Function, Inst, Op, Site, Value};
 use rustc_hash::FxHashMap;
@@ -10,6 +12,9 @@ use rustc_hash::FxHashMap;
 // The largest callees that are copied, in instructions.
 /// Anywhere, since the call would be no smaller.
 const TINY: usize = 2;
+/// Into code that repeats, as one arm of a dispatch among more than a few classes.
+const ONE_OF_MANY: usize = 12;
+const FEW_CLASSES: u32 = 4;
 /// Into code that repeats.
 const SMALL: usize = 24;
 /// Into a loop, or where that may save an allocation.
@@ -77,19 +82,27 @@ pub fn bottom_up(program: &mut Executable) {
 
 impl Policy {
     /// The calls to inline, in order.
-    fn choose(&self, program: &Executable, func: &Function, id: FuncId) -> Vec<(BlockId, usize, FuncId)> {
+    fn choose(&self, program: &mut Executable, func: &Function, id: FuncId) -> Vec<(BlockId, usize, FuncId)> {
         let (blocks, definitions) = (Blocks::of(program, func, self.heat[id]), func.definitions());
         let mut total = size(func);
-        let (mut chosen, mut merged) = (Vec::new(), Vec::new());
+        let (mut chosen, mut merged, mut misses) = (Vec::new(), Vec::new(), Vec::new());
         let mut is_optimised = func.hot;
         for (block, data) in &func.blocks {
             for (position, inst) in data.insts.iter().enumerate() {
                 let Op::Invoke(callee) = inst.op else { continue };
-                let (Some(summary), target) = (self.summaries[callee], &program.functions[callee]) else { continue };
+                let target = &program.functions[callee];
+                let is_of_note = blocks.heat(block) == Heat::Repeated && program.is_users(target);
+                let Some(summary) = self.summaries[callee] else {
+                    misses.extend(is_of_note.then_some((inst.site, Reason::Recursive)));
+                    continue;
+                };
+                let is_one_of_many = fan_out(program, func, &definitions, inst) > FEW_CLASSES;
                 let mut closures = inst.args.iter().filter(|&&arg| program.holds_closure(func, arg)).peekable();
                 let is_only_call = self.call_counts[callee] == 1;
                 let limit = match blocks.heat(block) {
                     _ if target.cold || target.rare => 0,
+                    _ if target.diluted => TINY,
+                    Heat::Repeated if is_one_of_many => ONE_OF_MANY,
                     Heat::Repeated if total > FULL_CALLER => SMALL,
                     Heat::Repeated if is_only_call || closures.peek().is_some() => LARGE,
                     Heat::Repeated if summary.returns_new || inst.args.iter().any(|&arg| is_new(definitions[arg])) => {
@@ -112,9 +125,15 @@ impl Policy {
                     chosen.push((block, position, callee));
                 } else if is_only_call && is_alike && summary.size <= MEDIUM && (func.cold || !target.cold) {
                     merged.push((block, position, callee));
+                } else if is_of_note {
+                    let reason = if total > FULL_CALLER { Reason::CallerIsFull } else { Reason::TooLarge };
+                    misses.push((inst.site, if is_one_of_many { Reason::WideDispatch } else { reason }));
                 }
             }
         }
+        misses
+            .into_iter()
+            .for_each(|(site, reason)| program.remark([site], Finding::Missed(Optimisation::Inline, reason)));
         // One function is cheaper to compile than two, unless that gets more of it optimised.
         if !is_optimised {
             chosen.append(&mut merged);

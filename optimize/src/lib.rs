@@ -2,7 +2,9 @@
 
 mod calls;
 mod cleanup;
+mod dilution;
 mod duplicate;
+mod explain;
 mod heat;
 mod hoist;
 mod inline;
@@ -43,6 +45,7 @@ const fn required(name: &'static str, run: fn(&mut Executable)) -> Pass {
 
 const PASSES: &[Pass] = &[
     optional("find hot code", heat::mark),
+    optional("find diluted code", dilution::run),
     optional("inline", inline::bottom_up),
     optional("drop unused functions", calls::drop_unused),
     optional("inline recursion", recursion::run),
@@ -53,6 +56,7 @@ const PASSES: &[Pass] = &[
     optional("drop unused functions again", calls::drop_unused),
     required("check the stack", calls::check_stack),
     optional("find ranges again", ranges::mark),
+    optional("explain", explain::run),
 ];
 
 /// Runs the passes, and gives the time that each took.

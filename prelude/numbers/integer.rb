@@ -112,6 +112,7 @@ class Integer
   end
 
   def __negative_power(exponent)
+    Primitive.cold
     __zero_division if self == 0
     power = __power(-exponent)
     abs == 1 ? power : Rational.__new(power < 0 ? -1 : 1, power.abs)

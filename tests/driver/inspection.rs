@@ -53,6 +53,12 @@ fn binary_forms_are_written() {
 }
 
 #[test]
+fn an_unknown_cpu_is_an_error_of_ours() {
+    let run = Sandbox::new().run(&["--cpu", "pentium9", "-e", "p 1"]);
+    run.code(1).stderr(contains("`pentium9` is not an x86-64 processor").and(contains("LLVM").not()));
+}
+
+#[test]
 fn written_code_is_portable_unless_a_cpu_is_named() {
     let sandbox = Sandbox::with_main("p Math.sqrt(ARGV.size + 2.0)");
     let assembly = |options: &[&str]| {

@@ -3,6 +3,7 @@
 mod cache;
 mod diagnostics;
 mod inspection;
+mod optimisation;
 mod oracle;
 mod output;
 mod running;

@@ -17,7 +17,7 @@ fn everything_after_the_file_belongs_to_the_program() {
 
 #[test]
 fn lines_given_with_e_make_one_program() {
-    let output = Sandbox::new().output(&["-e", "x = 2", "-e", "-x.then { p $0, __LINE__, ARGV }", "a", "-b"]);
+    let output = Sandbox::new().output(&["-e", "x = 2", "-e", "-x.tap { p $0, __LINE__, ARGV }", "a", "-b"]);
     assert_eq!(output, "\"-e\"\n2\n[\"a\", \"-b\"]\n");
 }
 
@@ -99,4 +99,15 @@ fn a_mistaken_command_line_exits_2() {
     for options in [&["--fast"][..], &["--emit=java"], &["-O7"], &["-c", "--dump-types"], &["-c", "-o", "out"]] {
         sandbox.compiler(options).arg("main.rb").assert().code(2).stdout("");
     }
+}
+
+#[test]
+fn checking_types_stops_at_a_value_that_inference_did_not_expect() {
+    let sandbox = Sandbox::with_main("p [ARGV[0].to_s].phantom");
+    sandbox.command("cp").args(["-r", concat!(env!("CARGO_MANIFEST_DIR"), "/prelude"), "."]).assert().success();
+    // Memory that the heap has never used is zero, which is an Integer.
+    let fault = "class Array\n  def phantom = Primitive.array_load(Primitive.array_new(9).__concat(self), 8)\nend\n";
+    sandbox.write("prelude/core.rb", [sandbox.read("prelude/core.rb"), fault.into()].concat());
+    let run = sandbox.run(&["--prelude", "prelude", "--check-types", "-O0", "main.rb"]);
+    run.interrupted().stderr(contains("Array#phantom is not String"));
 }

@@ -6,6 +6,8 @@
 primitives! {
     /// Flushes output, reports at the nearest user frame that the named thing is not supported, and exits 70.
     refuse(Str) -> Never, Traces;
+    /// Aborts, because a value in the named function is not of the type that was inferred.
+    type_mismatch(Str, Str, Any) -> Never, External;
     /// The return addresses of the current callers, as opaque bytes.
     backtrace_capture() -> Str, Traces;
     /// The lines of a captured backtrace, innermost first, each ending in a NUL.

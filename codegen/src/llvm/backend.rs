@@ -28,6 +28,17 @@ pub fn host_cpu() -> String {
     format!("{cpu} {features}")
 }
 
+/// LLVM would otherwise print its own complaint and abort, and its C interface has no way to ask.
+fn is_known_cpu(name: &str) -> bool {
+    unsafe extern "C" {
+        /// `llvm::X86::parseArchX86(StringRef, bool)`, which gives zero for none.
+        #[link_name = "_ZN4llvm3X8612parseArchX86ENS_9StringRefEb"]
+        fn parse_arch(name: *const u8, length: usize, only_64_bit: bool) -> u32;
+    }
+    // SAFETY: a `StringRef` is passed as its pointer and its length, and the name is only read.
+    unsafe { parse_arch(name.as_ptr(), name.len(), true) != 0 }
+}
+
 impl Machine {
     fn host() -> Machine {
         Machine {
@@ -38,7 +49,11 @@ impl Machine {
 
     pub fn new(cpu: Option<&str>) -> Result<Machine, String> {
         Target::initialize_x86(&InitializationConfig { disassembler: false, ..InitializationConfig::default() });
-        Ok(cpu.map_or_else(Machine::host, |cpu| Machine { cpu: cpu.into(), features: String::new() }))
+        match cpu {
+            None => Ok(Machine::host()),
+            Some(cpu) if is_known_cpu(cpu) => Ok(Machine { cpu: cpu.into(), features: String::new() }),
+            Some(cpu) => Err(format!("`{cpu}` is not an x86-64 processor; try `native`, `x86-64-v3` or `haswell`")),
+        }
     }
 
     fn target(&self, optimize: bool) -> Result<TargetMachine, String> {
@@ -73,8 +88,7 @@ impl Unit {
             let tuning = PassBuilderOptions::create();
             tuning.set_loop_vectorization(true);
             tuning.set_loop_slp_vectorization(true);
-            let passes = std::env::var("Y2L_PASSES").unwrap_or(PASSES.into());
-            module.run_passes(&passes.replace(' ', ""), &machine, tuning).map_err(|error| error.to_string())?;
+            module.run_passes(&PASSES.replace(' ', ""), &machine, tuning).map_err(|error| error.to_string())?;
         }
         let file_type = match options.output {
             Output::Llvm => return Ok(module.print_to_string().to_bytes().into()),

@@ -43,8 +43,12 @@ impl Lowerer<'_, '_> {
 
     fn block(&mut self, block: &Block) {
         self.code.youngest = None;
+        block.params.iter().for_each(|&param| self.check(param, self.func.types[param]));
         for inst in &block.insts {
             self.unpark(inst);
+            if inst.op == Op::Cast {
+                self.check(inst.args[0], self.func.types[inst.result]);
+            }
             let args: smallvec::SmallVec<Operand, 4> = inst.args.iter().map(|&arg| self.operand(arg)).collect();
             let result = self.operand(inst.result);
             self.values[inst.result] = match inst.op {
@@ -56,6 +60,10 @@ impl Lowerer<'_, '_> {
                 }
                 ref op => self.code.operation(op, &args, result),
             };
+            if matches!(inst.op, Op::Invoke(_) | Op::Runtime(_) | Op::Load(..) | Op::GlobalGet(_) | Op::Specialised(..))
+            {
+                self.check(inst.result, result.ty);
+            }
         }
         match &block.exit {
             Exit::Jump(edge) => self.take(edge, None),
@@ -75,7 +83,10 @@ impl Lowerer<'_, '_> {
                 let thrown = self.code.word(self.operand(*value));
                 self.throw(block, thrown);
             }
-            Exit::Unreachable => self.code.unit.unreachable(),
+            Exit::Unreachable => {
+                self.check_unreachable();
+                self.code.unit.unreachable();
+            }
         }
     }
 

@@ -6,7 +6,7 @@ use crate::image::{FIXED_OBJECTS, Image, ZERO_OFFSET, header};
 use crate::llvm::{Callee, Cast, Compare, Convention, Memory, Prototype, Ty, Val};
 use crate::repr::WORD;
 use abi::primitives::Signature;
-use ir::Member;
+use ir::{Member, Type};
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy)]
@@ -18,6 +18,8 @@ pub(super) enum Helper {
     BoxFloat,
     UnboxFloat,
     NewString,
+    /// Takes a word and the name of the function that holds it.
+    Check(Type),
 }
 
 const RESERVED: [Member; 2] = [Member::Nil, Member::Unset];
@@ -37,6 +39,7 @@ impl Helper {
             Helper::BoxFloat => ("box_float", plain(&[Ty::F64], &[Ty::I64])),
             Helper::UnboxFloat => ("unbox_float", plain(&[Ty::I64], &[Ty::F64])),
             Helper::NewString => ("new_string", plain(&[Ty::I64, Ty::Ptr, Ty::I64], &[Ty::I64])),
+            Helper::Check(ty) => return (format!("helper.check.{ty}"), plain(&[Ty::I64; 2], &[])),
         };
         let is_slow_path = !matches!(self, Helper::UnboxFloat | Helper::NewString);
         (
@@ -69,6 +72,10 @@ impl Code<'_, '_> {
             Helper::Allocate => Some(self.allocate_in_runtime(args[0])),
             Helper::Remember => {
                 self.remember(args[0]);
+                None
+            }
+            Helper::Check(ty) => {
+                self.define_check(ty, args[0], args[1]);
                 None
             }
             Helper::BoxFloat => Some(self.box_float(args[0])),

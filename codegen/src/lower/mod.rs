@@ -5,6 +5,7 @@
 
 mod arrays;
 mod calls;
+mod checks;
 mod control;
 mod helpers;
 mod integers;
@@ -33,10 +34,11 @@ pub struct Program<'a> {
     /// The layouts of the arrays that must remember whether they have held `nil`.
     tests_density: EntitySet<HeapId>,
     optimize: bool,
+    checks_types: bool,
 }
 
 impl<'a> Program<'a> {
-    pub fn new(executable: &'a Executable, optimize: bool) -> Program<'a> {
+    pub fn new(executable: &'a Executable, options: &crate::Options) -> Program<'a> {
         let shapes = executable.layouts.keys().map(|layout| Shape::of(executable, layout)).collect();
         let tested = executable.functions.values().flat_map(|func| {
             let tests = func.insts().filter(|inst| inst.op == ir::Op::IsDense);
@@ -49,7 +51,8 @@ impl<'a> Program<'a> {
             throwing: executable.throwing(),
             tracing: executable.tracing(),
             writing: executable.writing(),
-            optimize,
+            optimize: options.optimize,
+            checks_types: options.check_types,
         }
     }
 

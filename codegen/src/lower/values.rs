@@ -158,7 +158,7 @@ impl Code<'_, '_> {
         }
     }
 
-    fn is_among(&mut self, operand: Operand, members: &[Member], others: &[Member]) -> Val {
+    pub(super) fn is_among(&mut self, operand: Operand, members: &[Member], others: &[Member]) -> Val {
         let (val, repr) = (operand.get(), self.program.repr(operand.ty));
         let mut tests = Vec::new();
         for &member in members {
@@ -200,10 +200,24 @@ impl Code<'_, '_> {
             }
         }
         let are_floats = [a, b].iter().all(|operand| self.program.repr(operand.ty) == Repr::Float);
+        let may_be_boxed = !are_floats && [a, b].iter().all(|operand| self.types.contains(operand.ty, Member::Float));
         let [a, b] = [a, b].map(|operand| {
             if are_floats { self.unit.cast(Cast::Bits, operand.get(), Ty::I64) } else { self.word(operand) }
         });
-        self.unit.compare(Compare::Eq, a, b)
+        let mut same = self.unit.compare(Compare::Eq, a, b);
+        if may_be_boxed {
+            // A Float is boxed afresh each time, so boxes with the same bits are one Float.
+            let [a, b] = [a, b].map(|word| self.object_or_blank(word));
+            let layouts = [a, b].map(|object| self.unit.load(Ty::I32, self.field(object, 0), HEADER));
+            let bits = [a, b].map(|object| self.unit.load(Ty::I64, self.field(object, WORD), BOXED_FLOAT));
+            let tests =
+                layouts.map(|number| self.unit.compare_with(Compare::Eq, number, abi::object::layout::FLOAT.into()));
+            let equal = tests.into_iter().fold(self.unit.compare(Compare::Eq, bits[0], bits[1]), |all, test| {
+                self.unit.binary(Binary::And, all, test)
+            });
+            same = self.unit.binary(Binary::Or, same, equal);
+        }
+        same
     }
 
     pub(super) fn tag(&self, int: Val) -> Val {

@@ -70,6 +70,12 @@ export!(
         streams::report(&[&place, &b"yarv2llvm: "[..], what.bytes(), b" is not supported\n"].concat());
         program::exit(REFUSAL_STATUS)
     }
+
+    fn type_mismatch(function: Str, expected: Str, word: u64) {
+        let (function, expected) = (function.bytes().escape_ascii(), expected.bytes().escape_ascii());
+        streams::report(format!("yarv2llvm: internal error: {word:#x} in {function} is not {expected}\n").as_bytes());
+        std::process::abort()
+    }
 );
 
 /// Calls the program, and makes every walk stop short of this frame.
