@@ -75,6 +75,8 @@ pub enum Query {
     ClassOf,
     ModuleName,
     Superclass,
+    /// The nearest of a class and its superclasses that the prelude declares.
+    BuiltinClass,
     Ancestors,
     FieldNames,
     FieldValues,

@@ -57,7 +57,7 @@ class BasicObject
     value
   end
 
-  def __annexed? = ::String === self || ::Array === self || ::Proc === self
+  def __annexed? = (::String === self && __plain?) || ::Array === self || ::Proc === self
 
   # Where the instance variables are, or `nil` if there are none yet.
   def __field_holder = __annexed? ? $annexes&.[](Primitive.identity(self)) : self

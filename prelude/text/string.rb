@@ -6,8 +6,7 @@ class String
   include Comparable
 
   def self.allocate
-    Primitive.unsupported("a subclass of String") unless Primitive.same?(self, String)
-    Primitive.string_new(0, 2)
+    Primitive.same?(self, String) ? Primitive.string_new(0, 2) : Primitive.allocate(self).__wrap_blank
   end
 
   def self.try_convert(object)
@@ -39,22 +38,14 @@ class String
   def initialize_copy(other) = replace(other)
   private :initialize_copy
 
-  def dup = __copy
-
-  def clone(freeze: nil)
-    unless freeze.nil? || Primitive.same?(freeze, true) || Primitive.same?(freeze, false)
-      raise ArgumentError, "unexpected value for freeze: #{freeze.__class_name}"
-    end
-
-    copy = __copy
-    Primitive.freeze(copy) if freeze.nil? ? Primitive.frozen?(self) : freeze
-    copy
-  end
+  def dup = __plain? && !$annexes && !Primitive.overrides?(self, :initialize_copy) ? __copy : super
 
   # A literal that has not been changed counts as frozen here.
-  def +@ = Primitive.frozen?(self) || Primitive.string_is_literal(self) ? __copy : self
+  def +@ = Primitive.frozen?(self) || Primitive.string_is_literal(self) ? dup : self
 
   def -@
+    return Primitive.frozen?(self) ? self : dup.freeze unless __plain? && !__field_holder
+
     Internal::DEDUPLICATED_STRINGS[Primitive.string_encoding(self)].fetch(self) do
       string = Primitive.string_frozen_literal(self).__snapshot.freeze
       Internal::DEDUPLICATED_STRINGS[Primitive.string_encoding(self)][string] = string
@@ -62,7 +53,7 @@ class String
   end
   alias dedup -@
 
-  def to_s = self
+  def to_s = __plain? ? self : __copy
   alias to_str to_s
 
   def to_sym
@@ -172,6 +163,16 @@ class String
     self
   end
 
+  # An instance of a subclass is an ordinary object. The compiler gives primitives the String that it wraps.
+  def __plain? = Primitive.same?(Primitive.class_of(self), String)
+
+  def __wrap_blank
+    @wrapped_string = Primitive.string_new(0, 2)
+    self
+  end
+
+  def __blank_copy = __plain? ? __blank.__copy_annex(self) : Primitive.copy(self).__detach.__wrap_blank
+
   def __append(other)
     __incompatible(other) unless Primitive.string_append(self, other)
     self
@@ -217,7 +218,7 @@ class String
   def __blank = Primitive.string_new(0, Primitive.string_encoding(self))
 
   # The present contents, safe from later changes to this string.
-  def __snapshot = Primitive.frozen?(self) ? self : __copy
+  def __snapshot = __plain? && Primitive.frozen?(self) ? self : __copy
 
   def __force(encoding)
     Primitive.string_force_encoding(self, encoding)

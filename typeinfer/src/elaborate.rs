@@ -269,7 +269,11 @@ impl<'s, 'a> Elaborator<'s, 'a> {
             .params
             .iter()
             .zip(args)
-            .map(|(&kind, &arg)| type_of(kind).map_or(Some(arg), |ty| self.narrowed(arg, ty)))
+            .map(|(&kind, &arg)| match type_of(kind) {
+                Some(Type::STRING) => self.plain_string(arg),
+                Some(ty) => self.narrowed(arg, ty),
+                None => Some(arg),
+            })
             .collect()
     }
 

@@ -109,8 +109,15 @@ impl Engine {
 
     /// Whether the arguments can be of the classes that the primitive needs.
     fn fit(&self, signature: &abi::primitives::Signature, args: &[Type]) -> bool {
-        let fits =
-            |wanted: Type, ty: Type| self.types[ty].iter().any(|member| self.types.contains(wanted, member.widened()));
+        let stands_for = |member: Member| match member {
+            Member::Object(node) if matches!(self.heap[node].kind, Kind::Object(class) if self.program.index.inherits(class, ModuleId::STRING)) => {
+                Member::String
+            }
+            _ => member.widened(),
+        };
+        let fits = |wanted: Type, ty: Type| {
+            self.types[ty].iter().any(|&member| self.types.contains(wanted, stands_for(member)))
+        };
         signature.params.iter().zip(args).all(|(&kind, &ty)| type_of(kind).is_none_or(|wanted| fits(wanted, ty)))
     }
 

@@ -63,6 +63,10 @@ impl Engine {
             }
             Query::Superclass if self.is_family(module) => return self.prelude_field("superclass"),
             Query::Superclass => index[module].superclass.map_or(Literal::NIL, Literal::module),
+            Query::BuiltinClass => index
+                .lineage(module)
+                .find(|&class| index[class].from_prelude && index[class].role == Role::Declared)
+                .map_or(Literal::NIL, Literal::module),
             Query::IsLambda => Literal::bool(code.is_some_and(|code| code.kind != CodeKind::Block)),
             Query::Arity => {
                 code.map_or(Literal::NIL, |code| Literal::integer(arity(&code.signature, code.kind != CodeKind::Block)))

@@ -308,8 +308,7 @@ impl Lowerer<'_> {
     }
 
     fn can_subclass(&self, class: ModuleId) -> bool {
-        self.program.index[class].kind == ModuleKind::Class
-            && !matches!(class, ModuleId::CLASS | ModuleId::STRING | ModuleId::PROC)
+        self.program.index[class].kind == ModuleKind::Class && !matches!(class, ModuleId::CLASS | ModuleId::PROC)
     }
 
     pub(super) fn module_body(

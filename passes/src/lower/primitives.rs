@@ -12,6 +12,7 @@ const QUERIES: &[(&str, Query)] = &[
     ("class_of", Query::ClassOf),
     ("module_name", Query::ModuleName),
     ("superclass", Query::Superclass),
+    ("builtin_class", Query::BuiltinClass),
     ("ancestors", Query::Ancestors),
     ("field_names", Query::FieldNames),
     ("field_values", Query::FieldValues),

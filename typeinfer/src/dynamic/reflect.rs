@@ -115,7 +115,7 @@ impl Engine {
     }
 
     fn new_module(&mut self, at: Reader, reflect: Reflect, parent: ModuleId) -> CalleeId {
-        let has_no_fields = |class| matches!(class, ModuleId::ARRAY | ModuleId::STRING | ModuleId::PROC);
+        let has_no_fields = |class| matches!(class, ModuleId::ARRAY | ModuleId::PROC);
         let family = match reflect {
             Reflect::NewSingleton => self.singleton_family(parent),
             Reflect::NewModule if self.is_family(parent) => {
@@ -123,7 +123,7 @@ impl Engine {
             }
             Reflect::NewModule => self.family_at(at, parent, ModuleKind::Module),
             _ if self.program.index.lineage(parent).any(has_no_fields) => {
-                return self.callees.intern(Callee::Lacking("this subclass of Array, String or Proc".into()));
+                return self.callees.intern(Callee::Lacking("this subclass of Array or Proc".into()));
             }
             _ => self.family_at(at, parent, ModuleKind::Class),
         };

@@ -4,6 +4,9 @@ use super::{Elaborator, GlobalName, Join};
 use crate::heap::{Kind, MADE_CLASS};
 use ir::{GlobalId, HeapId, Literal, Member, ModuleId, Name, Op, Primitive, Type, Value};
 
+/// The prelude's `@wrapped_string`.
+const WRAPPED_STRING: &str = "%@wrapped_string";
+
 /// Where a member keeps a field.
 enum Storage {
     Field(HeapId, u32, Type),
@@ -76,6 +79,20 @@ impl Elaborator<'_, '_> {
             // Only the removal of a field that nothing assigns gets here.
             None => Some(self.constant(Literal::NIL)),
         }
+    }
+
+    /// An instance of a subclass of String is an ordinary object, and primitives take the String that it wraps.
+    pub(super) fn plain_string(&mut self, value: Value) -> Option<Value> {
+        let field = self.engine.program.names.find(WRAPPED_STRING);
+        let members = self.shared.layouts.types.members(self.type_of(value));
+        let wraps = |field: &Name| {
+            members.iter().any(|&it| matches!(it, Member::Object(_)) && self.storage(it, *field).is_some())
+        };
+        let Some(field) = field.filter(wraps) else { return self.narrowed(value, Type::STRING) };
+        self.dispatch(value, |this, member, object| {
+            let string = if let Member::Object(_) = member { this.load(member, object, field) } else { object };
+            this.narrowed(string, Type::STRING)
+        })
     }
 
     /// Whether the value belongs to the type.
