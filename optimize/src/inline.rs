@@ -104,7 +104,10 @@ impl Policy {
                     _ if target.diluted => TINY,
                     Heat::Repeated if is_one_of_many => ONE_OF_MANY,
                     Heat::Repeated if total > FULL_CALLER => SMALL,
-                    Heat::Repeated if is_only_call || closures.peek().is_some() => LARGE,
+                    Heat::Repeated if closures.peek().is_some() => LARGE,
+                    // A loop pays for its call, and LLVM takes longer over one large function than over two.
+                    Heat::Repeated if is_only_call && (!summary.has_loop || !program.is_users(target)) => LARGE,
+                    Heat::Repeated if is_only_call => MEDIUM,
                     Heat::Repeated if summary.returns_new || inst.args.iter().any(|&arg| is_new(definitions[arg])) => {
                         MEDIUM
                     }

@@ -283,7 +283,7 @@ impl Engine {
     fn unify_within(&mut self, group: &mut Vec<HeapId>) -> bool {
         let mut merged = false;
         for id in std::mem::take(group) {
-            match group.iter().find(|&&kept| self.agree(kept, id, &mut Vec::new())) {
+            match group.iter().find(|&&kept| self.agree(kept, id, &mut FxHashMap::default())) {
                 Some(&kept) => {
                     merged |= self.heap.find(kept) != self.heap.find(id);
                     self.unify(kept, id);
@@ -294,36 +294,34 @@ impl Engine {
         merged
     }
 
-    /// Whether merging would tell the holders of neither node about a new class, `nil` apart.
-    fn agree(&self, a: HeapId, b: HeapId, assumed: &mut Vec<(HeapId, HeapId)>) -> bool {
-        let pair = (self.heap.find(a), self.heap.find(b));
-        if pair.0 == pair.1 || assumed.contains(&pair) {
-            return true;
+    /// Whether merging would tell the holders of neither node about a new class, `nil` apart. A pair is taken to agree
+    /// while it is being compared, and each is compared only once.
+    fn agree(&self, a: HeapId, b: HeapId, verdicts: &mut FxHashMap<(HeapId, HeapId), bool>) -> bool {
+        let (a, b) = (self.heap.find(a), self.heap.find(b));
+        let pair = (a.min(b), a.max(b));
+        let (a, b) = (&self.heap.nodes[a], &self.heap.nodes[b]);
+        if pair.0 == pair.1 || a.kind != b.kind {
+            return pair.0 == pair.1;
         }
-        let (a, b) = (&self.heap[a], &self.heap[b]);
-        if a.kind != b.kind {
-            return false;
+        if let Some(&known) = verdicts.get(&pair) {
+            return known;
         }
-        assumed.push(pair);
+        verdicts.insert(pair, true);
         let is_compared =
             |slot: &&Slot| !matches!(slot, Slot::Position(_)) || a.length.is_some() && a.length == b.length;
+        let members = |ty: Type| self.types[ty].iter().copied().filter(|&member| member != Member::Nil);
+        let mut covers = |wide: Type, narrow: Type| {
+            members(narrow).all(|member| match member {
+                _ if self.types.contains(wide, member) => true,
+                Member::Object(id) => self.types.heap_ids(wide).any(|other| self.agree(other, id, verdicts)),
+                _ => false,
+            })
+        };
         let agrees = a.slots.keys().filter(is_compared).all(|&slot| {
-            let [x, y] =
-                [a, b].map(|node| self.types[node.slot(slot)].iter().copied().filter(|&member| member != Member::Nil));
-            let mut covers = |wide: &dyn Fn() -> Vec<Member>, narrow: Member| {
-                wide().into_iter().any(|member| match (member, narrow) {
-                    (Member::Object(first), Member::Object(second)) => self.agree(first, second, assumed),
-                    _ => member == narrow,
-                })
-            };
-            let (xs, ys) = (|| x.clone().collect(), || y.clone().collect());
-            x.clone().next().is_none()
-                || y.clone().next().is_none()
-                || x.clone().all(|m| covers(&ys, m)) && y.clone().all(|m| covers(&xs, m))
+            let [x, y] = [a, b].map(|node| node.slot(slot));
+            x == y || members(x).next().is_none() || members(y).next().is_none() || covers(y, x) && covers(x, y)
         });
-        if !agrees {
-            assumed.retain(|&each| each != pair);
-        }
+        verdicts.insert(pair, agrees);
         agrees
     }
 
