@@ -26,7 +26,7 @@ class BasicObject
     return Primitive.int_eq(count, 0) || __arity_error(count, "0") if block
 
     __arity_error(count, "1..3") if Primitive.int_eq(count, 0) || Primitive.fixnum_lt(3, count)
-    Primitive.unsupported("evaluating a string in an object or a class", "pass a block")
+    Primitive.unsupported("evaluating computed text in an object or a class", "pass a block, or a string literal")
   end
 
   # Runs the block with this object as `self`, and has any `def` in it go to the definee.

@@ -21,6 +21,8 @@ pub struct Program {
     pub dispatched: FxHashSet<Name>,
     /// The symbols and short strings that the user's code spells: what a computed name might be.
     pub spelled: IndexSet<Name>,
+    /// Whether the user's code mentions `ruby2_keywords`, so that a splat can pass keywords.
+    pub marks_keywords: bool,
     pub completer: Option<Box<dyn Completer>>,
     /// The mistakes found in the prelude's methods as they are completed.
     pub errors: Vec<Diagnostic>,
@@ -64,7 +66,7 @@ pub struct Code {
 }
 
 /// Where a function comes from, as `source_location` and `inspect` tell it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
     Prelude,
     /// A file's name, and a line.

@@ -1,5 +1,11 @@
 # `eval`, and what parsing has to say when text is loaded.
 
+class BasicObject
+  # The modules in which the text of an `instance_eval` looks for constants, before those that it is written in.
+  def __evaluation_class = Primitive.class_of(self)
+  def __evaluation_singleton = ::Numeric === self || ::Symbol === self ? __evaluation_class : __singleton
+end
+
 module Kernel
   def __check_evaluated(text, expected)
     __computed_eval unless String === text && text.__eql?(expected) && Primitive.same?(text.encoding, expected.encoding)

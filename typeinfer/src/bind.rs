@@ -6,7 +6,7 @@
 use crate::callee::Callee;
 use ir::call::{BLOCK, Call, Hidden, Keywords, Positional, RECEIVER, Shape, Signature};
 use ir::names::Names;
-use ir::program::{Code, CodeKind};
+use ir::program::{Code, CodeKind, Origin};
 use ir::{BlockId, Builder, FuncId, Function, Literal, ModuleId, Name, Op, Primitive, Program, Value};
 use std::rc::Rc;
 
@@ -17,6 +17,7 @@ pub fn bind(program: &mut Program, id: FuncId, shape: &Shape, callee: &Callee) -
     let code = &program.code[id];
     let (home, as_closure) = if let Callee::Code(_, home) = *callee { (home, false) } else { (None, true) };
     let is_lenient = code.kind == CodeKind::Block && !matches!(callee, Callee::Body(_));
+    let mark = mark(program, code);
     let mut b = Builder::new(code.func.site);
     b.func = code.func.clone();
     let body = std::mem::take(&mut b.func.entry);
@@ -30,13 +31,33 @@ pub fn bind(program: &mut Program, id: FuncId, shape: &Shape, callee: &Callee) -
         signature: &code.signature,
         leading: Vec::new(),
         body,
+        mark,
         is_lenient,
     };
     binder.bind_hidden(shape, &operands, home, as_closure);
-    let actuals = binder.actuals(shape, &operands[shape.positional_operands()]);
-    binder.bind(actuals, &shape.keywords, &operands[shape.positional_operands().end..]);
+    let (positional, keywords) = (&operands[shape.positional_operands()], &operands[shape.positional_operands().end..]);
+    let mut shape = shape.clone();
+    if let (true, Positional::Spread(count, _), []) = (program.marks_keywords, shape.positional, keywords) {
+        if code.signature.forwards {
+            shape.positional = Positional::Spread(count, None);
+        } else {
+            binder.bind_marked_keywords(&positional[..count], positional[count]);
+        }
+    }
+    let actuals = binder.actuals(&shape, positional);
+    binder.bind(actuals, &shape.keywords, keywords);
     binder.b.func.sort_blocks();
     binder.b.func
+}
+
+/// If `ruby2_keywords` could apply to the code: its place, and whether other such code has that place too.
+fn mark(program: &Program, code: &Code) -> Option<[Literal; 2]> {
+    let collects = |code: &Code| code.signature.rest.is_some() && code.signature.post.is_empty();
+    let Origin::Line(file, line) = code.origin else { return None };
+    (program.marks_keywords && collects(code)).then(|| {
+        let count = program.code.values().filter(|other| other.origin == code.origin && collects(other)).count();
+        [Literal::utf8(&format!("{}:{line}", &program.names[file])), Literal::bool(count > 1)]
+    })
 }
 
 /// Positional arguments: some single values, then perhaps an array of unknown length.
@@ -54,6 +75,7 @@ struct Binder<'a> {
     /// The block and the hidden arguments.
     leading: Vec<Value>,
     body: BlockId,
+    mark: Option<[Literal; 2]>,
     /// A block takes any number of arguments.
     is_lenient: bool,
 }
@@ -101,6 +123,17 @@ impl Binder<'_> {
         Actuals { singles, array: length.is_none().then_some(operands[count]) }
     }
 
+    /// Takes the array's last element as keywords if it is marked as such, and otherwise goes on.
+    fn bind_marked_keywords(&mut self, singles: &[Value], array: Value) {
+        let hash = self.helper(array, "__marked_keywords", &[]);
+        let unmarked = self.b.guard(hash);
+        let hash = self.b.emit(Op::Refine(ir::function::Refinement::Truthy(true)), &[hash]);
+        let bounds = [0, 1].map(|count| self.b.integer(count));
+        let array = Some(self.helper(array, "__middle", &bounds));
+        self.bind(Actuals { singles: singles.to_vec(), array }, &Keywords::Spread, &[hash]);
+        self.b.enter(unmarked);
+    }
+
     fn bind(&mut self, mut actuals: Actuals, keywords: &Keywords, values: &[Value]) {
         if self.signature.forwards {
             return self.forward(actuals, keywords, values);
@@ -127,6 +160,10 @@ impl Binder<'_> {
         };
         if self.signature.rejects_keywords {
             return self.fail("__no_keywords_accepted", &[]);
+        }
+        if let Some(mark) = self.mark.clone() {
+            let args = mark.map(|literal| self.b.literal(literal));
+            self.helper(hash, "__mark_for", &args);
         }
         if actuals.array.is_some() {
             let array = self.joined(std::mem::take(&mut actuals.singles), actuals.array);

@@ -200,6 +200,13 @@ impl Lowerer<'_> {
             self.unit.frozen_strings = frozen;
             return Some(value);
         }
+        if matches!(name, "class_eval" | "module_eval" | "instance_eval")
+            && block.is_none()
+            && !self.unit.is_prelude
+            && !self.user_defines(name)
+        {
+            return self.eval_inside(node, send);
+        }
         if send.recv.as_deref().is_some_and(|it| name != "eval" || self.static_module(it) != Some(ModuleId::KERNEL)) {
             return self.load_path_change(send).or_else(|| self.ask_binding(send));
         }

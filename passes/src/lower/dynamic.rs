@@ -252,13 +252,23 @@ impl Lowerer<'_> {
 
     /// Runs the body of a `class`, `module` or `class <<` statement in a computed module.
     pub(super) fn opened_body(&mut self, node: &Node, label: String, module: Value, body: Option<&Node>) -> Value {
+        let (scope, is_singleton) = (self.frame.scope.clone(), matches!(node, Node::SClass(_)));
+        self.opening(&scope, module, is_singleton, |this, scope| this.module_body(node, label, scope, module, body))
+    }
+
+    /// Lowers code whose scope is a computed module, inside `outer`.
+    pub(super) fn opening(
+        &mut self,
+        outer: &Scope,
+        module: Value,
+        is_singleton: bool,
+        lower: impl FnOnce(&mut Self, Scope) -> Value,
+    ) -> Value {
         let (holder, stand_in) = (self.program.hidden_global(Some(Member::Nil)), self.new_module(String::new(), None));
-        self.program.index.modules[stand_in].role =
-            Role::Opened { holder, is_singleton: matches!(node, Node::SClass(_)) };
+        self.program.index.modules[stand_in].role = Role::Opened { holder, is_singleton };
         let previous = self.b.get_global(holder);
         self.b.emit(Op::GlobalSet(holder), &[module]);
-        let scope = Scope { definee: None, ..self.frame.scope.inside(stand_in) };
-        let result = self.module_body(node, label, scope, module, body);
+        let result = lower(self, Scope { definee: None, ..outer.inside(stand_in) });
         let kept = self.helper(module, "__unless_changed_from", &[previous]);
         self.b.emit(Op::GlobalSet(holder), &[kept]);
         result

@@ -5,6 +5,7 @@
 use super::Lowerer;
 use super::arguments::Arguments;
 use super::conditions::unwrapped;
+use super::functions::{Closure, Scope};
 use super::parse::{self, Offsets};
 use super::requires::Unit;
 use ir::function::Text;
@@ -36,9 +37,41 @@ impl Lowerer<'_> {
         let snippet = self.snippet(call, code, place)?;
         self.insist_on_text(code, &snippet);
         let mut args = Arguments::of(&[self.module_value(ModuleId::INTERNAL)]);
-        args.block = Some(self.compile_snippet(snippet, |_| {}).into());
+        args.block = Some(self.compile_snippet(snippet, self.frame.scope.clone(), self.frame.known_self).into());
         let main = self.module_value(ModuleId::MAIN);
         Some(self.invoke(main, "eval", true, args))
+    }
+
+    /// `class_eval` or `instance_eval` of text. It differs from the form with a block in where constants are found.
+    pub(super) fn eval_inside(&mut self, call: &Node, send: &nodes::Send) -> Option<Value> {
+        let (name, (code, place)) = (send.method_name.as_str(), send.args.split_first()?);
+        let snippet = self.snippet(call, code, place)?;
+        let known = send.recv.as_deref().map_or(self.frame.known_self, |receiver| self.static_module(receiver));
+        let receiver = match send.recv.as_deref() {
+            Some(receiver) => self.expr(receiver),
+            None => self.self_value(),
+        };
+        self.insist_on_text(code, &snippet);
+        let may_name_constant = snippet.text.contains(char::is_uppercase);
+        let run = |this: &mut Self, scope: Scope, known_self: Option<ModuleId>| {
+            let mut args = Arguments::default();
+            let scope = Scope { is_open: known_self.is_none(), ..scope };
+            args.block = Some(this.compile_snippet(snippet, scope, known_self).into());
+            this.invoke(receiver, name, false, args)
+        };
+        let outer = self.frame.scope.clone();
+        Some(match known.filter(|&module| module != ModuleId::MAIN) {
+            _ if name == "instance_eval" && !may_name_constant => run(self, outer.defining(outer.definee), None),
+            _ if name == "instance_eval" => {
+                let [class, singleton] = ["__evaluation_class", "__evaluation_singleton"];
+                let (class, singleton) = (self.helper(receiver, class, &[]), self.helper(receiver, singleton, &[]));
+                self.opening(&outer, class, true, |this, outer| {
+                    this.opening(&outer, singleton, true, |this, scope| run(this, scope, None))
+                })
+            }
+            Some(module) => run(self, outer.inside(module), Some(module)),
+            None => self.opening(&outer, receiver, false, |this, scope| run(this, scope, None)),
+        })
     }
 
     /// `binding.local_variable_get(:name)` and its kin.
@@ -108,8 +141,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A block that runs the text, or raises its `SyntaxError`. `enter` sets up the block's frame.
-    fn compile_snippet(&mut self, snippet: Snippet, enter: impl FnOnce(&mut Self)) -> super::functions::Closure {
+    /// A block that runs the text, or raises its `SyntaxError`.
+    fn compile_snippet(&mut self, snippet: Snippet, scope: Scope, known_self: Option<ModuleId>) -> Closure {
         let mut offsets = Offsets::default();
         offsets.skip(0, snippet.first_line as isize - 1);
         let mut parsed = parse::parse(snippet.text.as_bytes(), offsets, &self.local_names());
@@ -120,12 +153,11 @@ impl Lowerer<'_> {
         let (outer, known_errors) = (self.enter_unit(unit, &mut parsed), self.errors.len());
         self.syntax_errors(&parsed.errors);
         let tree = parsed.tree.as_deref().filter(|_| parsed.errors.is_empty());
-        let (label, scope, known_self) = (self.frame.label.clone(), self.frame.scope.clone(), self.frame.known_self);
+        let label = self.frame.label.clone();
         let whole = lib_ruby_parser::Loc { begin: 0, end: snippet.text.len() };
         let mut closure = self.indirectly(|this| {
             this.function(CodeKind::Block, label, scope.clone(), Some(&whole), |this| {
                 (this.frame.is_eval, this.frame.known_self) = (true, known_self);
-                enter(this);
                 this.declare_assigned(&[tree]);
                 this.check_regexps(tree);
                 this.file_body(tree, &parsed)

@@ -104,6 +104,7 @@ fn program_with(
         entry: FuncId::default(),
         dispatched: Default::default(),
         spelled: IndexSet::new(),
+        marks_keywords: false,
         completer: None,
         errors: Vec::new(),
     };

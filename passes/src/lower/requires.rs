@@ -143,7 +143,9 @@ impl Lowerer<'_> {
     /// Checks the parsed text and makes it the current unit. Gives the one that it replaces.
     pub(super) fn enter_unit(&mut self, mut unit: Unit, parsed: &mut Parsed) -> Unit {
         if !unit.is_prelude {
-            self.loader.mentions_protected |= self.sources[unit.file].text.windows(9).any(|word| word == b"protected");
+            let mentions = |word: &[u8]| self.sources[unit.file].text.windows(word.len()).any(|each| each == word);
+            self.loader.mentions_protected |= mentions(b"protected");
+            self.program.marks_keywords |= mentions(b"ruby2_keywords");
             let findings = parsed.tree.as_deref().filter(|_| parsed.errors.is_empty()).map(check).unwrap_or_default();
             parsed.errors.extend(findings.errors);
             parsed.warnings = findings.warnings;
