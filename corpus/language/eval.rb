@@ -40,3 +40,17 @@ syntax { eval("1 in a | b") }
 
 def reserved(if:, class: "none") = [binding.local_variable_get(:if), binding.local_variable_get(:class)]
 p reserved(if: true), binding.local_variable_defined?(:x), binding.local_variable_defined?(:y)
+
+class Host
+  LIMIT = 3
+  class_eval "def limit = LIMIT"
+  def initialize = @state = :ready
+end
+module Other; LIMIT = 4; end
+Host.class_eval <<~RUBY, __FILE__, __LINE__ + 1
+  EXTRA = LIMIT + x
+  def line = __LINE__
+RUBY
+p Host.new.limit, Host::EXTRA, Host.new.line, Host.new.instance_eval("@state"), Host.new.instance_eval("LIMIT + x")
+[Other].each { |mod| p mod.module_eval("LIMIT") }
+p 5.instance_eval("self + Integer.sqrt(x)")

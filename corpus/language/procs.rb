@@ -40,3 +40,12 @@ begin
 rescue NoMethodError => e
   puts e.backtrace
 end
+
+class Relay
+  def target(*rest, **options) = [rest, options]
+  ruby2_keywords def marked(*arguments) = target(*arguments)
+  def unmarked(*arguments) = target(*arguments)
+end
+p Relay.new.marked(1, a: 2), Relay.new.marked(1, { a: 2 }), Relay.new.unmarked(1, a: 2)
+collect = proc { |*arguments| arguments.last }.ruby2_keywords
+p Hash.ruby2_keywords_hash?(collect.call(a: 1)), Hash.ruby2_keywords_hash?(collect.call(a: 1).dup)
