@@ -181,12 +181,41 @@ impl Code<'_, '_> {
         let layouts: Vec<u32> = members.iter().filter_map(heap_layout).collect();
         if !layouts.is_empty() && others.iter().filter_map(heap_layout).next().is_none() {
             tests.push(self.is_pointer(val));
+        } else if !layouts.is_empty() && self.is_always_pointer(operand.ty) {
+            tests.push(self.has_layout(val, &layouts));
+        } else if !layouts.is_empty() && (self.is_compact || tests.is_empty()) {
+            tests.push(self.has_layout(self.object_or_blank(val), &layouts));
         } else if !layouts.is_empty() {
-            let object = if self.is_always_pointer(operand.ty) { val } else { self.object_or_blank(val) };
-            let layout = self.unit.load(Ty::I32, self.field(object, 0), HEADER);
-            tests.extend(layouts.into_iter().map(|number| self.unit.compare_with(Compare::Eq, layout, number.into())));
+            // Numbers are seldom in the heap, so their tags alone should decide.
+            let in_heap = |code: &mut Self| {
+                code.either(code.unit.not(code.is_pointer(val)), false, |code| code.has_layout(val, &layouts))
+            };
+            return self.either(self.any(tests), true, in_heap);
         }
-        tests.into_iter().reduce(|a, b| self.unit.binary(Binary::Or, a, b)).expect("some member is wanted")
+        self.any(tests)
+    }
+
+    fn any(&self, flags: impl IntoIterator<Item = Val>) -> Val {
+        flags.into_iter().reduce(|a, b| self.unit.binary(Binary::Or, a, b)).expect("there is a flag")
+    }
+
+    fn has_layout(&mut self, object: Val, numbers: &[u32]) -> Val {
+        let layout = self.unit.load(Ty::I32, self.field(object, 0), HEADER);
+        self.any(numbers.iter().map(|&number| self.unit.compare_with(Compare::Eq, layout, number.into())))
+    }
+
+    /// The answer if the condition holds, and otherwise a flag that is computed only then.
+    fn either(&mut self, condition: Val, answer: bool, otherwise: impl FnOnce(&mut Self) -> Val) -> Val {
+        let (rest, join) = (self.unit.label(), self.unit.label());
+        let result = self.unit.phi(join, Ty::I1);
+        result.add(self.unit.flag(answer), self.unit.here());
+        self.unit.branch(condition, [join, rest], None);
+        self.unit.enter(rest);
+        let flag = otherwise(self);
+        result.add(flag, self.unit.here());
+        self.unit.jump(join);
+        self.unit.enter(join);
+        result.value()
     }
 
     pub(super) fn is_always_pointer(&self, ty: Type) -> bool {
@@ -208,10 +237,8 @@ impl Code<'_, '_> {
         if may_be_boxed {
             // A Float is boxed afresh each time, so boxes with the same bits are one Float.
             let [a, b] = [a, b].map(|word| self.object_or_blank(word));
-            let layouts = [a, b].map(|object| self.unit.load(Ty::I32, self.field(object, 0), HEADER));
             let bits = [a, b].map(|object| self.unit.load(Ty::I64, self.field(object, WORD), BOXED_FLOAT));
-            let tests =
-                layouts.map(|number| self.unit.compare_with(Compare::Eq, number, abi::object::layout::FLOAT.into()));
+            let tests = [a, b].map(|object| self.has_layout(object, &[abi::object::layout::FLOAT]));
             let equal = tests.into_iter().fold(self.unit.compare(Compare::Eq, bits[0], bits[1]), |all, test| {
                 self.unit.binary(Binary::And, all, test)
             });

@@ -46,6 +46,15 @@ pub fn run(program: &mut Executable, func: &mut Function, ranges: &Ranges, field
     if plan.twinned.is_empty() && plan.roots.is_empty() {
         return;
     }
+    // A handler can use its block's parameters, so their twins must be made before it.
+    for id in func.blocks.keys() {
+        if func.blocks[id].handler.is_some()
+            && func.blocks[id].params.iter().any(|param| plan.twinned.contains_key(param))
+        {
+            func.split_block(id, 0);
+            func.blocks[id].handler = None;
+        }
+    }
     if !plan.roots.is_empty() {
         program.remark([func.site], Finding::Done(Optimisation::UnboxWord));
     }
@@ -148,11 +157,7 @@ impl Plan {
         let mut pending = Vec::new();
         let mut phis = FxHashMap::<Value, (BlockId, usize)>::default();
         for (id, block) in &func.blocks {
-            if func.hot
-                && id != func.entry
-                && block.handler.is_none()
-                && predecessors[id].iter().all(|incoming| !incoming.is_handler)
-            {
+            if func.hot && id != func.entry && predecessors[id].iter().all(|incoming| !incoming.is_handler) {
                 phis.extend(
                     block
                         .params
