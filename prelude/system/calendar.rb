@@ -10,12 +10,13 @@ module Internal
       march_first(year) + (153 * ((month + 9) % 12) + 2) / 5 + day - 1
     end
 
+    # The year, above four bits of the month and five of the day.
     def self.date(days)
       year = (days + DAYS_FROM_YEAR_0_TO_1970) * 400 / DAYS_IN_400_YEARS + 1
       year -= 1 while march_first(year) > days
       day_of_year = days - march_first(year)
       months = (5 * day_of_year + 2) / 153
-      [months < 10 ? year : year + 1, (months + 2) % 12 + 1, day_of_year - (153 * months + 2) / 5 + 1]
+      (months < 10 ? year : year + 1) * 512 + ((months + 2) % 12 + 1) * 32 + day_of_year - (153 * months + 2) / 5 + 1
     end
 
     def self.march_first(year) = year * 365 + year / 4 - year / 100 + year / 400 - DAYS_FROM_YEAR_0_TO_1970

@@ -12,7 +12,7 @@ class Dir
 
     def chdir(path = ENV["HOME"] || ENV["LOGDIR"] || raise(ArgumentError, "HOME/LOGDIR not set"))
       path = Internal::System.path(path)
-      return __enter(path, "dir_chdir0") unless block_given?
+      return __enter(path, "chdir_path") unless block_given?
 
       previous = pwd
       __enter(path, "dir_chdir0")

@@ -109,7 +109,6 @@ class File
   def __open(path, mode, permissions)
     path = Internal::System.path(path).__copy
     __setup(IO.__open_descriptor(path, mode.flags, permissions), mode.flags, path)
-    Primitive.stream_seek(@descriptor, 0, SEEK_END) if mode.flags & (APPEND | RDWR) == APPEND
     __adopt(mode)
   end
 end

@@ -3,7 +3,7 @@
 class Time
   include Comparable
 
-  def to_i = @nanoseconds.floor / 1_000_000_000
+  def to_i = @second
   alias tv_sec to_i
 
   def to_f = __seconds(@nanoseconds)
@@ -19,11 +19,11 @@ class Time
     fraction == 0 ? 0 : Rational(fraction, 1_000_000_000)
   end
 
-  def year = __date[0]
-  def month = __date[1]
+  def year = __date >> 9
+  def month = (__date >> 5) & 15
   alias mon month
 
-  def day = __date[2]
+  def day = __date & 31
   alias mday day
 
   def hour = __shown / 3600 % 24
@@ -136,7 +136,7 @@ class Time
   end
 
   def __days = __shown / 86_400
-  def __date = Internal::Calendar.date(__days)
+  def __date = @date ||= Internal::Calendar.date(__days)
   def __settled = utc_offset && self
 
   def __setup(nanoseconds, zone)
@@ -149,6 +149,8 @@ class Time
 
   def __place(nanoseconds, zone, offset)
     @nanoseconds = Rational.__simplify(nanoseconds)
+    @second = nanoseconds.floor / 1_000_000_000
+    @date = nil
     @zone = zone
     @offset = offset
     @zone_name = nil
@@ -159,6 +161,8 @@ class Time
   def __copy_from(original)
     __check_frozen
     @nanoseconds = original.__nanoseconds
+    @second = original.to_i
+    @date = nil
     @zone = original.__zone
     @offset, @summer, @zone_name = original.__local_facts
     self

@@ -2,7 +2,7 @@
 class Time
   def strftime(template)
     template = template.__to_str
-    __format(template, template.__blank, template.__find("Z", 0) < 0 ? "" : __abbreviation)
+    __format(template, String.__buffer(32, Primitive.string_encoding(template)), template.__find("Z", 0) < 0 ? "" : __abbreviation)
   end
 
   def to_s = __ascii_text(utc? ? "%Y-%m-%d %H:%M:%S UTC" : "%Y-%m-%d %H:%M:%S %z")
@@ -24,11 +24,13 @@ class Time
 
   def xmlschema(digits = 0)
     digits = digits.__to_c_int
-    __ascii_text("%Y-%m-%dT%H:%M:%S#{".%#{digits}N" if digits > 0}#{utc? ? "Z" : "%:z"}")
+    return __ascii_text(utc? ? "%Y-%m-%dT%H:%M:%SZ" : "%Y-%m-%dT%H:%M:%S%:z") if digits <= 0
+
+    __ascii_text("%Y-%m-%dT%H:%M:%S.%#{digits}N#{utc? ? "Z" : "%:z"}")
   end
   alias iso8601 xmlschema
 
-  def __ascii_text(template) = __format(template, String.__buffer(0, Internal::US_ASCII), "")
+  def __ascii_text(template) = __format(template, String.__buffer(32, Internal::US_ASCII), "")
 
   def __abbreviation
     name = zone
@@ -38,8 +40,7 @@ class Time
   def __format(template, text, zone_name)
     shown = __shown
     Primitive.unsupported("formatting a time more than a billion years away") unless shown.abs < 1 << 55
-    fraction = @nanoseconds % 1_000_000_000
-    outcome = Primitive.time_format(template, to_i, shown, fraction.numerator, fraction.denominator * 1_000_000_000,
+    outcome = Primitive.time_format(template, to_i, shown, @nanoseconds.numerator, @nanoseconds.denominator,
                                     utc_offset.round, utc?, zone_name, text)
     Primitive.unsupported("a field of `strftime` that is millions of characters wide") if outcome == -34
     outcome < 0 ? raise(ArgumentError, "invalid format: #{template}") : text

@@ -86,7 +86,7 @@ primitives! {
     zone_is_summer(Int) -> Bool, External;
     zone_name(Int) -> Str, External;
     /// `strftime`. After the template come the second of the epoch, the second at which UTC shows the same fields,
-    /// the part of a second as a fraction, the zone's offset, whether that is UTC, and its name.
+    /// the nanosecond of the epoch as a fraction, the zone's offset, whether that is UTC, and its name.
     time_format(Str, Int, Int, Integer, Integer, Int, Bool, Str, Str) -> Int, Writes;
 
     // A stream is a file descriptor with buffers in the runtime. A limit of -1 is none.

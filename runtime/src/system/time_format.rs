@@ -2,6 +2,7 @@
 //!
 //! A directive is a percent sign, flags, a width, colons or a modifier, and a letter. One that means nothing is copied.
 
+use std::cell::Cell;
 use std::{io, mem};
 
 use dashu_int::IBig;
@@ -18,6 +19,11 @@ const MONTHS: [&str; 12] = [
     "December",
 ];
 const MAX_WIDTH: usize = 1 << 20;
+
+thread_local! {
+    /// Most times that a program formats are on the same day as the one before.
+    static LAST_DATE: Cell<Option<(i64, libc::tm)>> = const { Cell::new(None) };
+}
 
 export!(
     #[expect(clippy::too_many_arguments)]
@@ -42,7 +48,7 @@ struct Time {
     /// The second at which a clock in UTC shows what the zone's does now.
     shown: i64,
     fields: libc::tm,
-    /// The part of a second.
+    /// The nanosecond of the epoch.
     numerator: Integer,
     denominator: Integer,
     offset: i64,
@@ -74,7 +80,7 @@ enum Field<'a> {
 impl Time {
     fn expand(&self, template: &[u8], into: Str) -> io::Result<()> {
         let mut rest = template;
-        while let Some(percent) = memchr::memchr(b'%', rest) {
+        while let Some(percent) = rest.iter().position(|&byte| byte == b'%') {
             into.append(&rest[..percent]);
             let (options, from_letter) = read_options(&rest[percent + 1..]);
             let &letter = from_letter.first().ok_or(io::Error::from_raw_os_error(libc::EINVAL))?;
@@ -181,13 +187,14 @@ impl Time {
 
     fn write_fraction(&self, digits: usize, into: Str) {
         let start = into.len();
-        if let (Some(numerator), Some(denominator), ..=18) =
-            (self.numerator.as_fixnum(), self.denominator.as_fixnum(), digits)
+        if let (Some(numerator), Some(denominator), ..=9) =
+            (self.numerator.as_i128(), self.denominator.as_i128(), digits)
         {
-            let scaled = i128::from(numerator) * 10_i128.pow(digits as u32) / i128::from(denominator);
-            into.append(itoa::Buffer::new().format(scaled as u64).as_bytes());
+            let nanoseconds = numerator.div_euclid(denominator) - i128::from(self.second) * 1_000_000_000;
+            into.append(itoa::Buffer::new().format(nanoseconds as u32 / 10_u32.pow(9 - digits as u32)).as_bytes());
         } else {
-            let scaled = &*self.numerator.view() * IBig::from(10).pow(digits) / &*self.denominator.view();
+            let second = &*self.denominator.view() * 1_000_000_000_u32;
+            let scaled = (&*self.numerator.view() - &second * self.second) * IBig::from(10).pow(digits) / second;
             into.append(scaled.to_string().as_bytes());
         }
         pad(into, start, digits, b'0');
@@ -237,6 +244,9 @@ fn read_options(mut text: &[u8]) -> (Options, &[u8]) {
 
 /// Zeroes go after the prefix, and spaces before it.
 fn write_number(prefix: &str, magnitude: u64, width: usize, padding: u8, into: Str) {
+    if let ("", ..100, 2, b'0') = (prefix, magnitude, width, padding) {
+        return into.append(&[b'0' + magnitude as u8 / 10, b'0' + magnitude as u8 % 10]);
+    }
     let mut buffer = itoa::Buffer::new();
     let digits = buffer.format(magnitude);
     let fill = || into.resize(into.len() + width.saturating_sub(prefix.len() + digits.len()), padding);
@@ -260,10 +270,14 @@ fn pad(text: Str, start: usize, width: usize, padding: u8) {
 }
 
 fn fields(second: i64) -> libc::tm {
+    let time = second.rem_euclid(DAY) as i32;
+    let midnight = second - i64::from(time);
     // SAFETY: zeroes are a valid `tm`, and both pointers are to locals.
-    unsafe {
-        let mut fields = mem::zeroed();
-        libc::gmtime_r(&second, &mut fields);
-        fields
-    }
+    let (_, date) = LAST_DATE.get().filter(|&(last, _)| last == midnight).unwrap_or_else(|| unsafe {
+        let mut date = mem::zeroed();
+        libc::gmtime_r(&midnight, &mut date);
+        LAST_DATE.set(Some((midnight, date)));
+        (midnight, date)
+    });
+    libc::tm { tm_hour: time / 3600, tm_min: time / 60 % 60, tm_sec: time % 60, ..date }
 }

@@ -348,6 +348,48 @@ module Library
         Math.hypot(x, y)
         rand; n
       RUBY
+    ),
+    Group.new(
+      name: "Rational", elements: %w[Integer Bignum], sizes: [12_345],
+      variables: { "x" => "Rational(element(n), 77)", "y" => "Rational(5, element(8))" },
+      cases: <<~'RUBY'
+        Rational(n, 30)
+        x + y
+        x * y
+        n / x
+        x < y
+        x**3
+        x.round(2)
+        x.to_f
+        x.to_s
+      RUBY
+    ),
+    Group.new(
+      name: "Complex", elements: %w[Integer Float], sizes: [12_345],
+      variables: { "x" => "Complex(element(n), element(3))", "y" => "Complex(element(7), element(2))" },
+      cases: <<~'RUBY'
+        x * x + y
+        x / y
+        x**2
+        x.abs
+        x.to_s
+      RUBY
+    ),
+    Group.new(
+      name: "Time", elements: %w[Integer Float], sizes: [12_345],
+      variables: { "x" => "element(n)", "t" => "Time.at(1_700_000_000 + element(n))" },
+      cases: <<~'RUBY'
+        Time.now > t
+        Time.at(x).year
+        Time.utc(2000, 1, n % 28).to_i
+        Time.local(2000, 1, n % 28).to_i
+        (t + x) - t
+        [t.year, t.month, t.day, t.hour]
+        t.to_f
+        t.to_s
+        t.iso8601
+        t.strftime("%a %d %b %Y %H:%M:%S.%L")
+      RUBY
     )
   ].freeze
 end
