@@ -28,7 +28,10 @@ class Array
   alias to_s inspect
 
   def join(separator = nil)
-    separator = $output_field_separator if separator.nil?
+    if separator.nil?
+      separator = $output_field_separator
+      __deprecation("$, is set to non-nil value") if separator
+    end
     return String.__buffer(0, 1) if empty?
 
     __join_into(nil, separator.nil? ? nil : separator.__to_str) || String.__buffer(0, 1)
