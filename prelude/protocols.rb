@@ -15,8 +15,7 @@ class BasicObject
     return self if ::Integer === self
 
     ::Kernel.raise ::TypeError, "no implicit conversion from nil to integer" if ::NilClass === self
-    __no_conversion("Integer") unless Primitive.responds_privately?(self, :to_int)
-    value = __send__(:to_int)
+    value = Primitive.responds_privately?(self, :to_int) ? __send__(:to_int) : __convert_by_proxy(:to_int, "Integer")
     ::Integer === value ? value : __converted_wrongly("Integer", "to_int", value)
   end
 
@@ -26,32 +25,29 @@ class BasicObject
   def __to_str
     return self if ::String === self
 
-    __no_conversion("String") unless Primitive.responds_privately?(self, :to_str)
-    value = __send__(:to_str)
+    value = Primitive.responds_privately?(self, :to_str) ? __send__(:to_str) : __convert_by_proxy(:to_str, "String")
     ::String === value ? value : __converted_wrongly("String", "to_str", value)
   end
 
   def __to_ary
     return self if ::Array === self
 
-    __no_conversion("Array") unless Primitive.responds_privately?(self, :to_ary)
-    value = __send__(:to_ary)
+    value = Primitive.responds_privately?(self, :to_ary) ? __send__(:to_ary) : __convert_by_proxy(:to_ary, "Array")
     ::Array === value ? value : __converted_wrongly("Array", "to_ary", value)
   end
 
   def __try_ary
     return self if ::Array === self
-    return unless Primitive.responds_privately?(self, :to_ary)
+    return unless Primitive.responds_privately?(self, :to_ary) || Primitive.overrides?(self, :method_missing)
 
-    value = __send__(:to_ary)
+    value = Primitive.responds_privately?(self, :to_ary) ? __send__(:to_ary) : __convert_by_proxy(:to_ary, nil)
     ::Array === value || ::NilClass === value ? value : __converted_wrongly("Array", "to_ary", value)
   end
 
   def __to_hash
     return self if ::Hash === self
 
-    __no_conversion("Hash") unless Primitive.responds_privately?(self, :to_hash)
-    value = __send__(:to_hash)
+    value = Primitive.responds_privately?(self, :to_hash) ? __send__(:to_hash) : __convert_by_proxy(:to_hash, "Hash")
     ::Hash === value ? value : __converted_wrongly("Hash", "to_hash", value)
   end
 
@@ -62,6 +58,20 @@ class BasicObject
   end
 
   def __as_module = ::Module === self ? self : ::Kernel.raise(::TypeError, "class or module required")
+
+  # Asks the user's `method_missing` for a conversion. Failing that, it raises if there is a `target`, and gives nil if not.
+  def __convert_by_proxy(name, target)
+    Primitive.static(:name)
+    promises = Primitive.overrides?(self, :respond_to_missing?)
+    if Primitive.overrides?(self, :method_missing) && (!promises || respond_to_missing?(name, true))
+      begin
+        return __send__(name)
+      rescue ::NoMethodError => e
+        e.__throw if promises
+      end
+    end
+    __no_conversion(target) if target
+  end
 
   def __no_conversion(target)
     Primitive.cold
@@ -96,9 +106,16 @@ class BasicObject
 
   def __same_or_equal?(other)
     return Primitive.int_eq(self, other) if ::Integer === self && ::Integer === other
-    return Primitive.float_eq(self, other) if ::Float === self && ::Float === other
+    return Primitive.float_eq(self, other) || __same_nan?(other) if ::Float === self && ::Float === other
 
     Primitive.same?(self, other) || self == other ? true : false
+  end
+
+  # In CRuby the answer depends on whether one NaN is a copy of the other, which is not recorded here.
+  def __same_nan?(other)
+    return false if Primitive.float_eq(self, self) || Primitive.float_eq(other, other)
+
+    Primitive.unsupported("comparing NaN with NaN inside a collection", "test for it with `nan?`")
   end
 
   def __eql?(other)

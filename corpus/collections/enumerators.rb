@@ -61,3 +61,12 @@ tree = Tree.new(:root, Tree.new(:left, Tree.new(:leaf)), Tree.new(:right))
 attempt { [tree.to_a, tree.each(10, order: :up).first(2), tree.each.size, tree.map { |name| name }, tree.lazy.map { |_, depth| depth }.to_a] }
 attempt { [tree.group_by(&:last).size, tree.max_by { |_, depth| depth }, tree.each_cons(3).count, tree.to_h, tree.sort.first] }
 attempt { [tree.each_entry.first, tree.find_index([:leaf, 2]), tree.partition { |_, depth| depth == 1 }, tree.to_set.size] }
+
+# Conversions go through `method_missing`.
+class Proxy
+  def initialize(target) = @target = target
+  def method_missing(name, ...) = @target.respond_to?(name) ? @target.public_send(name, ...) : super
+  def inspect = "proxy"
+end
+attempt { [[1] + Proxy.new([2]), [Proxy.new([1, [2]]), Proxy.new(3)].flatten, [4, 5].first(Proxy.new(1)), {}.merge(Proxy.new({ a: 1 }))] }
+attempt { [1] + Proxy.new(2) }

@@ -147,14 +147,16 @@ class Class
 
   # A new class like this one, which the compiler has expanded from `Struct.new` or `Data.define`. To inference it
   # is a subclass, and at run time a sibling.
-  def __instantiate(&block)
+  def __instantiate(&block) = __sibling.__introduce(&block)
+
+  def __sibling
     parent = superclass
     behaviour = Internal::Behaviour.make(parent.__behaviour)
     singleton = Internal::Behaviour.make(parent.__call_behaviour)
     behaviour.copy_from(__behaviour)
     singleton.copy_from(__call_behaviour)
     behaviour.enrol
-    Primitive.allocate(Primitive.new_class(self)).__setup_class(parent, behaviour, singleton).__introduce(&block)
+    Primitive.allocate(Primitive.new_class(self)).__setup_class(parent, behaviour, singleton)
   end
 
   def __introduce(&block)

@@ -95,7 +95,20 @@ class Array
   end
 
   def __elements_equal?(other)
-    __search_beside(other, 0) { |mine, theirs| !mine.__same_or_equal?(theirs) } ? false : true
+    start = Primitive.literal?(Primitive.array_length(self)) ? 0 : __same_integers(other)
+    __search_beside(other, start) { |mine, theirs| !mine.__same_or_equal?(theirs) } ? false : true
+  end
+
+  # How many leading elements are the very same Integers in an array of the same length. This loop calls nothing.
+  def __same_integers(other)
+    count = 0
+    while Primitive.index_within?(count, Primitive.array_length(self))
+      element = Primitive.array_load(self, count)
+      break unless Integer === element && Primitive.same?(element, Primitive.array_load(other, count))
+
+      count = Primitive.fixnum_add(count, 1)
+    end
+    count
   end
 
   def __elements_eql?(other) = __search_beside(other, 0) { |mine, theirs| !mine.__eql?(theirs) } ? false : true

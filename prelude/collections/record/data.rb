@@ -2,7 +2,11 @@ class Data
   class << self
     undef new
 
-    def define(*names) = Internal::Record.define(self, names)
+    # The compiler expands the calls whose arguments are literal.
+    def define(*names, &block)
+      Primitive.unsupported("making a Data class from a subclass of Data") unless Primitive.same?(self, Data)
+      Internal::ComputedRecord.define(Internal::ComputedData, names).__introduce(&block)
+    end
 
     def __new(...)
       Primitive.silent

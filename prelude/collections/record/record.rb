@@ -1,16 +1,6 @@
 module Internal
   # What Struct and Data share. The compiler gives each of their classes `__members` and `__values`.
   module Record
-    # `Struct.new` or `Data.define`, where the compiler has not expanded it.
-    def self.define(base, names)
-      members = names.__map { |name| name.__to_name }
-      members.each_with_index do |member, position|
-        raise ArgumentError, "invalid data member: #{member}" if Primitive.same?(base, Data) && member.end_with?("=")
-        raise ArgumentError, "duplicate member: #{member}" if members.index(member) != position
-      end
-      Primitive.unsupported("a Struct or Data class whose members are computed", "write them as literal Symbols")
-    end
-
     def self.members(record) = Primitive.class_of(record).__members
     def self.same_class?(record, other) = Primitive.same?(Primitive.class_of(record), Primitive.class_of(other))
 

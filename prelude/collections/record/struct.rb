@@ -1,11 +1,22 @@
 class Struct
-  def self.new(*names, keyword_init: nil) # rubocop:disable Lint/UnusedMethodArgument
+  # The compiler expands the calls whose arguments are literal.
+  def self.new(*names, keyword_init: nil, &block)
+    Primitive.unsupported("making a Struct class from a subclass of Struct") unless Primitive.same?(self, Struct)
     first = names.first
-    return Internal::Record.define(self, names) if Symbol === first
+    name = first&.__to_str unless Symbol === first
+    klass = Internal::ComputedRecord.define(Internal::ComputedStruct, Symbol === first ? names : names.drop(1))
+    klass.__take_keyword_init(keyword_init ? true : keyword_init)
+    __name_class(name, klass) if name
+    klass.__introduce(&block)
+  end
 
-    name = first&.__to_str
-    __name_error("identifier #{name} needs to be constant", name.to_sym) if name && !name.match?(/\A\p{Upper}\p{Word}*\z/)
-    Internal::Record.define(self, names.drop(1))
+  def self.__name_class(name, klass)
+    __name_error("identifier #{name} needs to be constant", name.to_sym) unless name.match?(/\A\p{Upper}\p{Word}*\z/)
+    if const_defined?(name, false)
+      __warning("redefining constant #{self}::#{name}")
+      remove_const(name)
+    end
+    const_set(name, klass)
   end
 
   def self.__describe_class = __keyword_init ? "#{self}(keyword_init: true)" : "#{self}"
@@ -26,7 +37,7 @@ class Struct
   def eql?(other) = Internal::Record.eql_values?(self, other)
   def hash = Internal::Record.hash_of(self)
   def to_h(&block) = Internal::Record.to_hash(self, &block)
-  def members = Internal::Record.members(self)
+  def members = __members
   def deconstruct_keys(keys) = Internal::Record.pick(self, keys) { |key| __find_position(key) }
 
   def inspect = Internal::Record.describe(self, "struct")
@@ -36,7 +47,7 @@ class Struct
   alias values to_a
   alias deconstruct to_a
 
-  def size = Primitive.array_length(members)
+  def size = Primitive.array_length(__members)
   alias length size
 
   def [](key)
@@ -70,7 +81,7 @@ class Struct
   def each_pair
     return __enumerator(:each_pair) unless block_given?
 
-    members.each_with_index { |member, position| yield [member, __read(position, 0)] }
+    __members.each_with_index { |member, position| yield [member, __read(position, 0)] }
     self
   end
 
@@ -86,6 +97,7 @@ class Struct
     raise ArgumentError, "unknown keywords: #{unknown.join(", ")}" unless unknown.empty?
   end
 
+  def __members = Internal::Record.members(self)
   def __too_many_values = raise(ArgumentError, "struct size differs")
 
   # These two try each position in turn, so that a literal key leaves only its own field.
@@ -110,7 +122,7 @@ class Struct
   def __names?(key, position)
     Primitive.static(:key)
     Primitive.static(:position)
-    return Primitive.same?(key, Primitive.array_load(members, position)) if Symbol === key
+    return Primitive.same?(key, Primitive.array_load(__members, position)) if Symbol === key
 
     Primitive.int_eq(key, position) || Primitive.int_eq(Primitive.int_add(key, size), position)
   end
@@ -120,7 +132,7 @@ class Struct
   def __find_position(key)
     return Internal::Record.position_of(self, key) if Symbol === key || String === key
 
-    position = members.__position(key.__to_index)
+    position = __members.__position(key.__to_index)
     position if Primitive.index_within?(position, size)
   end
 
