@@ -8,6 +8,7 @@ module Kernel
     __at_exit($exit_trap) if $exit_trap
     handlers = $exit_handlers
     error = Internal::Ending.run_handlers(handlers, error) if handlers
+    Internal::Scheduler.shut_down if $threaded
     error ? Internal::Ending.conclude(error) : 0
   end
 

@@ -29,7 +29,7 @@ pub enum Effect {
     Reads,
     /// Changes only state private to the runtime or the system, such as output or a generator.
     External,
-    /// May change the strings passed to it.
+    /// May change the strings passed to it, or anything if it lets another stack run.
     Writes,
     /// Reads the chain of callers, so its call is marked as a [`CallSite`](crate::image::CallSite).
     Traces,

@@ -30,6 +30,8 @@ pub struct Function {
     pub cold: bool,
     /// Calls to it are unlikely, but a program may depend on its speed.
     pub rare: bool,
+    /// A call does not run it, but makes a stack that will, and gives that stack's number. It takes only `self`.
+    pub has_own_stack: bool,
     /// It may run often or for long, and so is worth optimising.
     pub hot: bool,
     /// It is never hot, because it is one of very many that a call might reach.
@@ -327,6 +329,7 @@ impl Function {
             site,
             cold: false,
             rare: false,
+            has_own_stack: false,
             hot: false,
             diluted: false,
             fixnums: EntitySet::new(),

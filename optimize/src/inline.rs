@@ -75,7 +75,7 @@ pub fn bottom_up(program: &mut Executable) {
             func.sort_blocks();
             simplify(program, func);
             let is_recursive = func.callees().any(|callee| policy.summaries[callee].is_none() && callee == id);
-            policy.summaries[id] = (!is_recursive).then(|| Summary::of(func));
+            policy.summaries[id] = (!is_recursive && !func.has_own_stack).then(|| Summary::of(func));
         });
     }
 }

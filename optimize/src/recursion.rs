@@ -13,7 +13,7 @@ const LARGEST_BASE_CASE: usize = 8;
 pub fn run(program: &mut Executable) {
     for id in program.functions.keys() {
         let original = &program.functions[id];
-        if !original.hot || !original.callees().any(|callee| callee == id) {
+        if !original.hot || original.has_own_stack || !original.callees().any(|callee| callee == id) {
             continue;
         }
         let original = original.clone();

@@ -71,8 +71,12 @@ module Kernel
   def sleep(duration = nil)
     started = Internal::Deadline.now
     deadline = Internal::Deadline.after(duration)
-    Internal::Signals.uninterrupted { Primitive.clock_sleep(Internal::Deadline.left(deadline)) }
-    (Internal::Deadline.now - started + 500_000_000) / 1_000_000_000
+    if $threaded
+      Internal::Task.current.doze(deadline, false)
+    else
+      Internal::Signals.uninterrupted { Primitive.clock_sleep(Internal::Deadline.left(deadline)) }
+    end
+    Internal::Deadline.seconds_since(started)
   end
   module_function :sleep
 end
@@ -82,6 +86,10 @@ module Internal
   module Deadline
     def self.now = Primitive.clock_read(Process::CLOCK_MONOTONIC)
     def self.after(duration) = duration.nil? ? FIXNUM_MAX : now + interval(duration)
+    def self.seconds_since(start) = (now - start + 500_000_000) / 1_000_000_000
+
+    # Like `after`, for a limit that may be negative or infinite.
+    def self.within(limit) = limit.nil? || limit > 1e9 ? FIXNUM_MAX : after(limit > 0 ? limit : 0)
 
     def self.left(deadline)
       nanoseconds = deadline - now

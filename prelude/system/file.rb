@@ -102,7 +102,8 @@ class File
   end
 
   def flock(operation)
-    outcome = Primitive.stream_lock(fileno, operation.__to_c_int)
+    operation = operation.__to_c_int
+    outcome = Internal::Signals.uninterrupted { Primitive.stream_lock(fileno, operation) }
     outcome != -11 && __check(outcome, "rb_file_flock")
   end
 

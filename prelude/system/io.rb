@@ -95,7 +95,7 @@ class IO
   end
 
   def flush
-    __check_written(Primitive.stream_flush(fileno), "rb_sys_fail_on_write")
+    __check_written(__drained(Primitive.stream_flush(fileno)), "rb_sys_fail_on_write")
     self
   end
 
@@ -132,7 +132,9 @@ class IO
   def close
     return if closed?
 
-    outcome = @autoclose ? Primitive.stream_close(@descriptor) : Primitive.stream_flush(@descriptor)
+    outcome = __drained(Primitive.stream_flush(@descriptor))
+    closing = @autoclose ? Primitive.stream_close(@descriptor) : 0
+    outcome = closing unless outcome < 0
     @descriptor = -1
     @writer&.close
     $child_status = Process::Status.__from(Process.__wait_outcome(@pid, 0).clamp(0..)) if @pid
@@ -331,7 +333,7 @@ class IO
 
     descriptor = __writer
     __check_untranscoded(string) if @encoding
-    __check_written(Primitive.stream_write(descriptor, string), "rb_sys_fail_on_write")
+    __check_written(__drained(Primitive.stream_write(descriptor, string)), "rb_sys_fail_on_write")
     string.bytesize
   end
 
@@ -383,6 +385,11 @@ class IO
   end
 
   def __check(outcome, function) = Internal::System.check(outcome, @path, function)
+
+  # The outcome of a write, once other threads have made room for all of it.
+  def __drained(outcome)
+    $threaded && outcome >= 0 ? Internal::Signals.uninterrupted { Primitive.stream_drain(@descriptor) } : outcome
+  end
 
   def __check_written(outcome, function)
     if outcome == -32 && (@descriptor == 1 || @descriptor == 2)

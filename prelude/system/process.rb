@@ -48,6 +48,7 @@ module Process
       Internal::Printer.flush_standard_output
       pid = Internal::System.check(Primitive.process_fork, "fork(2)")
       Primitive.random_reseed(Primitive.random_new_seed) if pid == 0
+      Internal::Scheduler.restart if $threaded && pid == 0
       pid
     end
 

@@ -53,17 +53,20 @@ module Internal
 
     # Gives the block's outcome, once no signal interrupts it.
     def self.uninterrupted
-      deliver while Primitive.int_eq(outcome = yield, -4)
+      ($threaded ? Scheduler.wait_as_asked : deliver) while Primitive.int_eq(outcome = yield, -4)
       outcome
     end
 
     def self.deliver
       Primitive.cold
-      while Primitive.signal_is_waiting
-        number = Primitive.signal_take
-        traps = $traps
-        traps&.key?(number) ? run(traps[number], number) : raise_for(number)
-      end
+      return Scheduler.deliver if $threaded
+
+      handle(Primitive.signal_take) while Primitive.signal_is_waiting
+    end
+
+    def self.handle(number)
+      traps = $traps
+      traps&.key?(number) ? run(traps[number], number) : raise_for(number)
     end
 
     def self.raise_for(number)

@@ -118,7 +118,7 @@ impl<'s, 'a> Elaborator<'s, 'a> {
         let engine = shared.engine;
         let source = &engine.body(instance).func;
         let mut b = Builder::new(source.site);
-        (b.func.cold, b.func.rare) = (source.cold, source.rare);
+        (b.func.cold, b.func.rare, b.func.has_own_stack) = (source.cold, source.rare, source.has_own_stack);
         b.func.result = shared.ty(engine.instances[instance].result.ty);
         let mut this = Elaborator {
             shared,

@@ -73,6 +73,14 @@ primitives! {
     signal_take() -> Int, External;
     /// While true, no signal counts as waiting.
     signal_hold(Bool) -> Nil, External;
+    /// Runs the stack with this number, and frees the present one if true. The program starts on stack 0.
+    stack_switch(Int, Bool) -> Nil, Writes;
+    /// Has `SIGVTALRM` arrive at the end of each time slice.
+    sharing_start_timer() -> Int, External;
+    /// While true, a primitive that would wait fails with `EINTR`, and a write leaves what a pipe has no room for.
+    sharing_set(Bool) -> Nil, External;
+    /// Appends what such a primitive wanted, as `stream_wait` takes it. Gives its limit, or zero if there was none.
+    sharing_take_wanted(Str) -> Int, Writes;
 
     /// In nanoseconds.
     clock_read(Int) -> Int, External;
@@ -94,6 +102,8 @@ primitives! {
     /// Adds a newline unless the string ends in one.
     stream_write_line(Int, Str) -> Int, External;
     stream_flush(Int) -> Int, External;
+    /// Waits until what a write or flush had no room for is written.
+    stream_drain(Int) -> Int, External;
     /// Whether each write is flushed.
     stream_set_sync(Int, Bool) -> Nil, External;
     /// Reads until the end or until the string's size is the limit, and gives its size.

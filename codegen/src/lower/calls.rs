@@ -62,6 +62,12 @@ impl Code<'_, '_> {
         self.call_collector("y2l_allocate", &[words], &[Ty::I64], Memory::Reads).expect("declared")
     }
 
+    /// Gives the stack's number, as an Integer.
+    pub(super) fn new_stack(&mut self, entry: Val, owner: Val) -> Val {
+        let number = self.call_collector("y2l_stack_new", &[self.address_of(entry), owner], &[Ty::I64], Memory::Writes);
+        self.tag(number.expect("declared"))
+    }
+
     pub(super) fn remember(&mut self, object: Val) {
         self.call_collector("y2l_remember", &[object], &[], Memory::Reads);
     }

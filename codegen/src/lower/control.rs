@@ -103,6 +103,10 @@ impl Lowerer<'_, '_> {
             .zip(callee.params())
             .filter_map(|(&arg, &param)| self.code.convert(arg, callee.types[param]))
             .collect();
+        if callee.has_own_stack {
+            program.declare(self.code.unit, id);
+            return Some(self.code.new_stack(self.code.unit.symbol(&program.symbol(id)), args[0]));
+        }
         self.mark(inst);
         let mut results = self.code.call(program.declare(self.code.unit, id), &args);
         results.first().into_iter().for_each(|&result| self.park(inst.result, result));

@@ -84,7 +84,11 @@ impl<'a> Program<'a> {
                 .into_iter()
                 .chain(self.throwing.contains(id).then_some(Ty::I64))
                 .collect(),
-            convention: if func.rare && self.optimize { Convention::PreserveMost } else { Convention::Fast },
+            convention: match func {
+                Function { has_own_stack: true, .. } => Convention::C,
+                Function { rare: true, .. } if self.optimize => Convention::PreserveMost,
+                _ => Convention::Fast,
+            },
             memory: if self.writing.contains(id) { Memory::Writes } else { Memory::Reads },
         })
     }

@@ -98,12 +98,17 @@ impl Lowerer<'_> {
     fn declaration(&mut self, name: &str, args: &[Node]) -> bool {
         match name {
             "cold" => self.b.func.cold = true,
+            "own_stack" => self.b.func.has_own_stack = true,
             "rare" => self.b.func.rare = true,
             "appends" => self.frame.signature.appends = true,
             "optional_keywords" => self.frame.signature.optional_keywords = true,
             "match_cell_passes_on" => self.frame.passes_match = true,
             "silent" => self.program.sites[self.b.func.site].label = self.name(""),
             "container" => self.program.index.modules[self.frame.scope.innermost()].is_container = true,
+            "named" => {
+                let name = args.first().and_then(|name| self.static_text(name)).unwrap_or_default();
+                self.program.index.modules[self.frame.scope.innermost()].name = name;
+            }
             "static" => {
                 let names = self.literal_names(args).unwrap_or_default();
                 self.frame.signature.statics.extend(names);

@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 
 /// Features that are part of the core, so that requiring them does nothing.
-const BUILT_IN: &[&str] = &["complex", "enumerator", "fiber", "rational", "set", "thread"];
+const BUILT_IN: &[&str] = &["complex", "enumerator", "fiber", "monitor", "rational", "set", "thread"];
 
 const MAIN_LABEL: &str = "<main>";
 const REQUIRED_LABEL: &str = "<top (required)>";

@@ -5,8 +5,8 @@
 
 use super::Lowerer;
 
-/// A program deals with signals if it mentions one of these.
-const NAMES: [&str; 3] = ["trap", "Interrupt", "SignalException"];
+/// A program deals with signals if it mentions one of these. The end of a thread's time slice is a signal too.
+const NAMES: [&str; 5] = ["trap", "Interrupt", "SignalException", "Thread", "Timeout"];
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Signals {

@@ -39,7 +39,7 @@ module Internal
       check(source)
       return source if Range === source && Integer === source.begin
 
-      Primitive.unsupported("zip of an Enumerable with anything but Arrays and Integer Ranges")
+      Primitive.allocate(Cursor).setup(source)
     end
 
     def self.check(source)

@@ -17,7 +17,11 @@ class Enumerator
     __setup(Generator.new(&block), :each, [], nil, size)
   end
 
-  def initialize_copy(original) = __become(original)
+  def initialize_copy(original)
+    raise TypeError, "can't copy execution context" if Enumerator === original && original.__stepping?
+
+    __become(original)
+  end
 
   def each(*more, &block)
     return __run(*more, &block) if block_given?
@@ -57,6 +61,7 @@ class Enumerator
 
   def rewind
     __rewind(@receiver)
+    @cursor = nil
     self
   end
 
@@ -83,6 +88,8 @@ class Enumerator
 
     Primitive.send(@receiver, @name, *arguments, &block)
   end
+
+  def __stepping? = !@cursor.nil?
 
   def __rewind(source)
     source.__send__(:rewind) if Primitive.responds?(source, :rewind)

@@ -9,6 +9,7 @@ use abi::word::Word;
 use super::pacing::{Collection, Pacing};
 use super::pages::PAGE;
 use super::space::Space;
+use super::stacks::{STACK_COST, Stacks};
 use super::stress::{self, Stress};
 use super::trace::{Tracer, conservative_roots};
 use super::{WORD, size_class};
@@ -31,6 +32,7 @@ pub(super) struct Heap {
     /// The old objects that have been written since the last collection.
     pub(super) remembered: Vec<usize>,
     pub(super) pacing: Pacing,
+    pub(super) stacks: Stacks,
     pub(super) stress: Option<Stress>,
     /// Nothing is collected without one.
     pub(super) mutator: Option<Mutator>,
@@ -44,6 +46,7 @@ impl Heap {
             space: Space::new(),
             remembered: Vec::new(),
             pacing: Pacing::new(),
+            stacks: Stacks::new(),
             stress: None,
             mutator: None,
             automatic: true,
@@ -75,6 +78,12 @@ impl Heap {
             self.pacing.count(extra);
             bytes
         })
+    }
+
+    pub(super) fn add_stack(&mut self, owner: usize, base: usize) -> usize {
+        self.collect_if_due(STACK_COST);
+        self.pacing.count(STACK_COST);
+        self.stacks.add(owner, base, self.mutator.expect("a program is running").stack_base)
     }
 
     #[inline(never)]
@@ -126,6 +135,7 @@ impl Heap {
         }
         // The old marks tell objects from free cells, so this comes before they are cleared.
         let roots = conservative_roots(&self.space, stack, kind == Collection::Minor);
+        let mut suspended = self.stacks.roots(&self.space, kind);
         let mut remembered = mem::take(&mut self.remembered);
         if kind == Collection::Major {
             self.space.marks.clear();
@@ -140,14 +150,18 @@ impl Heap {
             tracer.mark_words(&*mutator.globals);
             let remembered_words: usize = remembered.into_iter().map(|cell| tracer.scan(cell)).sum();
             tracer.finish();
+            while suspended.mark_reached(&mut tracer) {
+                tracer.finish();
+            }
             stack.len() + mutator.globals.len() + remembered_words
         };
 
+        self.stacks.find_abandoned(&self.space);
         if self.stress.is_some() {
             stress::poison_dead_cells(&self.space, kind);
         }
         let old_bytes = self.space.sweep(kind == Collection::Major);
-        self.pacing.record(kind, old_bytes, root_words * WORD);
+        self.pacing.record(kind, old_bytes + self.stacks.cost(), root_words * WORD);
         if let Some(stress) = &mut self.stress {
             stress.record(old_bytes + stack.len() * WORD);
         }

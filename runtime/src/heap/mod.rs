@@ -15,6 +15,7 @@ mod region;
 mod sequence;
 mod size_class;
 mod space;
+mod stacks;
 mod stress;
 mod string;
 #[cfg(test)]
@@ -81,6 +82,29 @@ pub fn collect(kind: Collection) {
             heap.space.pages.release(0, 1);
         }
     });
+}
+
+/// Makes a stack a root for as long as `owner` is reachable, and gives its number. May collect.
+///
+/// # Safety
+/// `owner` must be a live object, and the stack must stay mapped until it is removed.
+pub unsafe fn add_stack(owner: Word, base: usize) -> usize {
+    with_heap(|heap| heap.add_stack(untag(owner) as usize, base))
+}
+
+/// # Safety
+/// The running stack must hold all its values from `top` up, and the program must go on to the next at once.
+pub unsafe fn switch_stack(top: usize, next: usize) {
+    with_heap(|heap| heap.mutator.as_mut().expect("a program is running").stack_base = heap.stacks.switch(top, next));
+}
+
+pub fn remove_stack(number: usize) {
+    with_heap(|heap| heap.stacks.remove(number));
+}
+
+/// The stacks whose owners have died. Each must then be removed.
+pub fn take_abandoned_stacks() -> Vec<usize> {
+    with_heap(|heap| std::mem::take(&mut heap.stacks.abandoned))
 }
 
 /// Says whether allocation may start a collection, and gives the previous setting.

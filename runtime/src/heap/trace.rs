@@ -82,6 +82,10 @@ impl<'a> Tracer<'a> {
         Tracer { space, layouts, cells: Vec::new(), slices: Vec::new() }
     }
 
+    pub(super) fn is_marked(&self, cell: usize) -> bool {
+        self.space.marks.contains(cell)
+    }
+
     #[inline(always)]
     pub(super) fn mark(&mut self, cell: usize) {
         if self.space.marks.insert(cell) {
@@ -120,7 +124,7 @@ impl<'a> Tracer<'a> {
     ///
     /// # Safety
     /// All of that must be initialised objects.
-    pub(super) unsafe fn finish(mut self) {
+    pub(super) unsafe fn finish(&mut self) {
         loop {
             while let Some(cell) = self.cells.pop() {
                 // SAFETY: the caller vouches for every reachable object.

@@ -19,8 +19,8 @@ const LONGEST_WHOLE: usize = 17;
 const REFUSAL_STATUS: i32 = 70;
 
 thread_local! {
-    /// The frame that calls the program.
-    static OUTERMOST_FRAME: Cell<usize> = const { Cell::new(0) };
+    /// The frame that calls the program, or the running fiber.
+    pub(super) static OUTERMOST_FRAME: Cell<usize> = const { Cell::new(0) };
     /// The address and frame of each call site, sorted.
     static CALL_SITES: OnceCell<Vec<(usize, u32)>> = const { OnceCell::new() };
 }
@@ -80,7 +80,7 @@ export!(
 
 /// Calls the program, and makes every walk stop short of this frame.
 #[inline(never)]
-pub(super) fn call_outermost(entry: extern "C" fn() -> i64) -> i64 {
+pub(super) fn call_outermost(entry: impl FnOnce() -> i64) -> i64 {
     OUTERMOST_FRAME.set(frame_pointer());
     let status = entry();
     OUTERMOST_FRAME.set(0);
@@ -91,12 +91,7 @@ pub(super) fn call_outermost(entry: extern "C" fn() -> i64) -> i64 {
 fn frame_pointer() -> usize {
     let frame: usize;
     // SAFETY: this only copies a register.
-    unsafe {
-        #[cfg(target_arch = "x86_64")]
-        asm!("mov {}, rbp", out(reg) frame, options(preserves_flags));
-        #[cfg(target_arch = "aarch64")]
-        asm!("mov {}, x29", out(reg) frame, options(preserves_flags));
-    }
+    unsafe { asm!("mov {}, rbp", out(reg) frame, options(preserves_flags)) };
     frame
 }
 

@@ -109,9 +109,12 @@ export!(
     }
 
     fn process_wait(id: i32, flags: i32) -> Outcome {
-        let mut status = 0;
+        let (mut status, tried) = (0, if super::sharing::is_shared() { flags | libc::WNOHANG } else { flags });
         // SAFETY: the pointer is to a local.
-        let child = traps::attended(|| checked(unsafe { libc::waitpid(id, &mut status, flags) }))?;
+        let child = traps::attended(|| checked(unsafe { libc::waitpid(id, &mut status, tried) }))?;
+        if child == 0 && tried != flags {
+            return super::sharing::retry_soon();
+        }
         Ok(child << 16 | i64::from(status & 0xffff))
     }
 

@@ -16,7 +16,7 @@ const STACK_BYTES: usize = 64 << 20;
 const STACK_RESERVE_BYTES: usize = 1 << 20;
 
 #[unsafe(export_name = "y2l_stack_limit")]
-static STACK_LIMIT: AtomicUsize = AtomicUsize::new(0);
+pub(super) static STACK_LIMIT: AtomicUsize = AtomicUsize::new(0);
 
 thread_local! {
     static IMAGE: Cell<Option<&'static Image>> = const { Cell::new(None) };
@@ -41,7 +41,7 @@ unsafe extern "C" fn y2l_start(image: &'static Image, argc: i32, argv: *const *c
     // SAFETY: the program runs on that stack, and nothing allocates after it.
     unsafe { heap::attach(mutator, stress_interval.filter(|&count| count > 0)) };
 
-    exit(corosensei::on_stack(&mut stack, || backtrace::call_outermost(image.entry)) as i32)
+    exit(corosensei::on_stack(&mut stack, || backtrace::call_outermost(|| (image.entry)())) as i32)
 }
 
 export!(

@@ -80,12 +80,20 @@ fn die(signal: c_int) -> ! {
 
 /// Gives the previous handler.
 pub(super) fn set_handler(signal: c_int, handler: libc::sighandler_t) -> io::Result<libc::sighandler_t> {
+    set_handler_with(signal, handler, 0)
+}
+
+pub(super) fn set_handler_with(
+    signal: c_int,
+    handler: libc::sighandler_t,
+    flags: c_int,
+) -> io::Result<libc::sighandler_t> {
     // SAFETY: zeroes are a valid `sigaction`, and the handlers neither allocate nor touch a stream in use.
     unsafe {
         let mut action: libc::sigaction = mem::zeroed();
         let mut previous = action;
         action.sa_sigaction = handler;
-        action.sa_flags = libc::SA_ONSTACK | libc::SA_NODEFER;
+        action.sa_flags = libc::SA_ONSTACK | libc::SA_NODEFER | flags;
         checked(libc::sigaction(signal, &action, &mut previous))?;
         Ok(previous.sa_sigaction)
     }

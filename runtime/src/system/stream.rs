@@ -7,7 +7,7 @@ use std::os::fd::{FromRawFd, RawFd};
 
 use memchr::{memchr, memmem};
 
-use super::{Outcome, checked, signal, traps};
+use super::{Outcome, checked, sharing, signal, traps};
 use crate::heap::Str;
 
 const BUFFER_BYTES: usize = 32 << 10;
@@ -22,6 +22,8 @@ pub(super) struct Stream {
     /// How much of `input` the program has read.
     consumed: usize,
     is_terminal: Option<bool>,
+    /// Whether a flush has left output that had no room.
+    is_backlogged: bool,
 }
 
 impl Stream {
@@ -33,6 +35,7 @@ impl Stream {
             input: Vec::new(),
             consumed: 0,
             is_terminal: None,
+            is_backlogged: false,
         }
     }
 
@@ -42,7 +45,7 @@ impl Stream {
         if !self.input.is_empty() || bytes.len() + ending.len() > self.output.capacity() - self.output.len() {
             self.prepare_to_write()?;
         }
-        if bytes.len() < self.output.capacity() {
+        if bytes.len() < self.output.capacity() || self.may_need_another_thread() {
             self.output.extend_from_slice(bytes);
         } else {
             write_all(self.descriptor, bytes)?;
@@ -53,9 +56,31 @@ impl Stream {
 
     /// Drops the output if it cannot be written, so that the error is reported once.
     pub(super) fn flush(&mut self) -> io::Result<()> {
-        let result = write_all(self.descriptor, &self.output);
-        self.output.clear();
+        let mut rest = &self.output[..];
+        let result = if !rest.is_empty() && self.may_need_another_thread() {
+            write_while_ready(self.descriptor, &mut rest)
+        } else {
+            write_from(self.descriptor, &mut rest)
+        };
+        self.output.drain(..self.output.len() - if result.is_ok() { rest.len() } else { 0 });
+        self.is_backlogged = !self.output.is_empty();
         result
+    }
+
+    /// Finishes the last flush.
+    pub(super) fn drain(&mut self) -> io::Result<()> {
+        while self.is_backlogged {
+            traps::wait(&mut [request(self.descriptor, libc::POLLOUT)], None)?;
+            self.flush()?;
+        }
+        Ok(())
+    }
+
+    /// Whether it is a pipe or a socket, which one of the program's own threads may have to make room in.
+    fn may_need_another_thread(&self) -> bool {
+        sharing::is_shared()
+            && self.descriptor > libc::STDERR_FILENO
+            && self.seek_descriptor(0, libc::SEEK_CUR).is_err()
     }
 
     /// Writes what it can, and leaves the rest for a flush that can report the error.
@@ -214,10 +239,8 @@ impl Stream {
 
     /// Unlike the wait inside `read`, this one gives way to the program's signal handlers.
     fn wait_for_input(&self) -> io::Result<()> {
-        let mut wanted = request(self.descriptor, libc::POLLIN);
-        // SAFETY: the pointer is to one `pollfd`.
-        if unsafe { libc::poll(&mut wanted, 1, 0) } <= 0 {
-            traps::wait(&mut [wanted], None)?;
+        if !is_ready(self.descriptor, libc::POLLIN) {
+            traps::wait(&mut [request(self.descriptor, libc::POLLIN)], None)?;
         }
         Ok(())
     }
@@ -255,6 +278,19 @@ fn write_from(descriptor: RawFd, bytes: &mut &[u8]) -> io::Result<()> {
         })?..];
     }
     Ok(())
+}
+
+/// Like `write_from`, but never waits. A pipe that is ready has room for `PIPE_BUF` bytes.
+fn write_while_ready(descriptor: RawFd, bytes: &mut &[u8]) -> io::Result<()> {
+    while !bytes.is_empty() && is_ready(descriptor, libc::POLLOUT) {
+        write_all(descriptor, bytes.split_off(..bytes.len().min(libc::PIPE_BUF)).expect("within it"))?;
+    }
+    Ok(())
+}
+
+fn is_ready(descriptor: RawFd, readiness: i16) -> bool {
+    // SAFETY: the pointer is to one `pollfd`.
+    unsafe { libc::poll(&mut request(descriptor, readiness), 1, 0) > 0 }
 }
 
 pub(super) fn request(descriptor: RawFd, readiness: i16) -> libc::pollfd {

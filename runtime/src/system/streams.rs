@@ -10,7 +10,7 @@ use std::os::unix::fs::{FileExt, PermissionsExt, fchown};
 use libc::{STDERR_FILENO, STDIN_FILENO, STDOUT_FILENO};
 
 use super::stream::{Stream, request, write_all};
-use super::{Outcome, checked, done, signal, status, traps};
+use super::{Outcome, checked, done, sharing, signal, status, traps};
 use crate::heap::Str;
 
 thread_local! {
@@ -29,6 +29,10 @@ export!(
 
     fn stream_flush(descriptor: RawFd) -> Outcome {
         done(with_stream(descriptor, Stream::flush))
+    }
+
+    fn stream_drain(descriptor: RawFd) -> Outcome {
+        done(with_stream(descriptor, Stream::drain))
     }
 
     fn stream_set_sync(descriptor: RawFd, sync: bool) {
@@ -153,8 +157,12 @@ export!(
     }
 
     fn stream_lock(descriptor: RawFd, operation: i32) -> Outcome {
+        let tried = if sharing::is_shared() { operation | libc::LOCK_NB } else { operation };
         // SAFETY: `flock` takes only numbers.
-        with_settled(descriptor, |_| checked(unsafe { libc::flock(descriptor, operation) }))
+        match with_settled(descriptor, |_| checked(unsafe { libc::flock(descriptor, tried) })) {
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock && tried != operation => sharing::retry_soon(),
+            outcome => outcome,
+        }
     }
 
     fn stream_commit(descriptor: RawFd) -> Outcome {

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
 use std::{io, mem, ptr};
 
 use super::clock::timespec;
-use super::{Outcome, checked, signal};
+use super::{Outcome, checked, sharing, signal};
 
 const SIGNAL_LIMIT: usize = 65;
 
@@ -44,6 +44,11 @@ export!(
     }
 );
 
+/// For a signal of the runtime's own, which must not make a system call fail.
+pub(super) fn count_arrivals(number: c_int) -> io::Result<()> {
+    signal::set_handler_with(number, signal::address(on_arrival), libc::SA_RESTART).map(drop)
+}
+
 /// Keeps a request to stop for the prelude, unless that will not look or has not taken the last one.
 pub(super) fn keep_request(number: c_int) -> bool {
     let is_kept = ATTENDED.load(SeqCst) && ARRIVALS[number as usize].load(SeqCst) == 0;
@@ -64,6 +69,12 @@ pub(super) fn attended(call: impl FnOnce() -> Outcome) -> Outcome {
 
 /// Waits until a descriptor is ready or the time is up. Fails with `EINTR` if a signal comes first.
 pub(super) fn wait(requests: &mut [libc::pollfd], nanoseconds: Option<i64>) -> Outcome {
+    if sharing::is_shared() && nanoseconds != Some(0) {
+        return match wait(requests, Some(0))? {
+            0 => sharing::put_off(requests, nanoseconds),
+            ready => Ok(ready),
+        };
+    }
     let timeout = nanoseconds.map(timespec);
     let timeout = timeout.as_ref().map_or(ptr::null(), ptr::from_ref);
     // SAFETY: zeroes are a valid `sigset_t`, and every pointer is to a local or to the slice.
