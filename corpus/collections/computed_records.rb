@@ -41,3 +41,8 @@ attempt { Struct.new(:a, :a) }
 attempt { Struct.new(:a, 1) }
 attempt { Struct.new("lower") }
 attempt { Data.define(:a=) }
+
+Amount = Data.define(:value) do
+  def initialize(value:) = super(value: block_given? ? yield(value) : value)
+end
+p [Amount.new(1), Amount.new(1) { |value| value * 2 }, Amount[value: 2] { |value| value * 2 }]

@@ -54,7 +54,12 @@ class Array
     replace(distinct) unless distinct.length == length
   end
 
-  def reverse = __copy.reverse!
+  def reverse
+    result = __copy
+    last = Primitive.fixnum_sub(Primitive.array_length(self), 1)
+    __each_index { |index| Primitive.array_store(result, index, Primitive.array_load(self, Primitive.fixnum_sub(last, index))) }
+    result
+  end
 
   def rotate(count = 1)
     count = count.__to_index
@@ -124,7 +129,7 @@ class Array
   def __holds?(item) = __search_beside(self, 0) { |element, _| item.__eql?(element) }
 
   def __index
-    index = {}
+    index = {}.__reserve(Primitive.array_length(self))
     __each { |element| index.__add(element, true) }
     index
   end

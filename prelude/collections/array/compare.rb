@@ -33,7 +33,8 @@ class Array
     return __extremes(count, false, &block) unless count.nil?
     return if empty?
 
-    __fold(Primitive.array_load(self, 0), 1) do |best, element|
+    least = __best_fixnum { |number, best| Primitive.fixnum_lt(number, best) } unless block_given?
+    least || __fold(Primitive.array_load(self, 0), 1) do |best, element|
       if block_given? || Primitive.literal?(Primitive.array_length(self))
         Internal::Order.less?(element, best, &block) ? element : best
       else
@@ -46,7 +47,8 @@ class Array
     return __extremes(count, true, &block) unless count.nil?
     return if empty?
 
-    __fold(Primitive.array_load(self, 0), 1) do |best, element|
+    greatest = __best_fixnum { |number, best| Primitive.fixnum_lt(best, number) } unless block_given?
+    greatest || __fold(Primitive.array_load(self, 0), 1) do |best, element|
       if block_given? || Primitive.literal?(Primitive.array_length(self))
         Internal::Order.greater?(element, best, &block) ? element : best
       else
@@ -75,6 +77,25 @@ class Array
     length > 1 ? replace(sort_by(&block)) : self
   end
 
+  # The element that beats all others by the block, if all are fixnums. The loop has no exit, so that it vectorises.
+  def __best_fixnum
+    return if Primitive.literal?(Primitive.array_length(self))
+
+    first = Primitive.array_load(self, 0)
+    return unless Integer === first && Primitive.fixnum?(first)
+
+    best = first
+    index = others = 0
+    while Primitive.index_within?(index, Primitive.array_length(self))
+      element = Primitive.array_load(self, index)
+      number = Integer === element && Primitive.fixnum?(element) ? element : first
+      others = Primitive.fixnum_add(others, Primitive.same?(number, element) ? 0 : 1)
+      best = number if yield(number, best)
+      index = Primitive.fixnum_add(index, 1)
+    end
+    best if Primitive.int_eq(others, 0)
+  end
+
   # Takes elements in pairs, so that each pair costs three calls of the block.
   def __minmax
     least = greatest = __at(0)
@@ -95,20 +116,33 @@ class Array
   end
 
   def __elements_equal?(other)
-    start = Primitive.literal?(Primitive.array_length(self)) ? 0 : __same_integers(other)
+    start = Primitive.literal?(Primitive.array_length(self)) ? 0 : __equal_numbers(other)
     __search_beside(other, start) { |mine, theirs| !mine.__same_or_equal?(theirs) } ? false : true
   end
 
-  # How many leading elements are the very same Integers in an array of the same length. This loop calls nothing.
-  def __same_integers(other)
-    count = 0
-    while Primitive.index_within?(count, Primitive.array_length(self))
-      element = Primitive.array_load(self, count)
-      break unless Integer === element && Primitive.same?(element, Primitive.array_load(other, count))
+  # The length of a prefix of numbers that are plainly equal in an array of the same length. Each run of 64 is
+  # compared with no exit, so that it vectorises.
+  def __equal_numbers(other)
+    start = 0
+    while Primitive.fixnum_le(stop = Primitive.fixnum_add(start, 64), Primitive.array_length(self))
+      index = start
+      unequal = 0
+      while Primitive.fixnum_lt(index, stop)
+        equal = __plainly_equal?(Primitive.array_load(self, index), Primitive.array_load(other, index))
+        unequal = Primitive.fixnum_add(unequal, equal ? 0 : 1)
+        index = Primitive.fixnum_add(index, 1)
+      end
+      break unless Primitive.int_eq(unequal, 0)
 
-      count = Primitive.fixnum_add(count, 1)
+      start = stop
     end
-    count
+    start
+  end
+
+  def __plainly_equal?(mine, theirs)
+    return Float === theirs && Primitive.float_eq(mine, theirs) if Float === mine
+
+    Integer === mine && Primitive.same?(mine, theirs)
   end
 
   def __elements_eql?(other) = __search_beside(other, 0) { |mine, theirs| !mine.__eql?(theirs) } ? false : true

@@ -5,7 +5,7 @@ class Array
   def deconstruct = self
 
   def to_h
-    result = {}
+    result = {}.__reserve(Primitive.array_length(self))
     __each_index do |index|
       element = Primitive.array_load(self, index)
       element = yield(element) if block_given?

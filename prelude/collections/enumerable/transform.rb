@@ -109,7 +109,7 @@ module Enumerable
   end
 
   def uniq
-    seen = {}
+    seen = {}.__reserve(Array === self ? length : 0)
     result = []
     __each_own do |*values|
       element = values.__packed

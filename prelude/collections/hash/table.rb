@@ -169,10 +169,24 @@ class Hash
   # Drops deleted entries, and makes an index with room for at least half as many entries again.
   def __rebuild
     __compact if Primitive.fixnum_lt(@size, Primitive.array_length(@digests))
-    return @slots = nil if Primitive.fixnum_lt(@size, 8)
+    Primitive.fixnum_lt(@size, 8) ? @slots = nil : __make_slots(Primitive.fixnum_mul(@size, 3))
+  end
 
+  # Makes room in an empty hash for the entries that are expected. Many may be repeats, so there is a limit.
+  def __reserve(expected)
+    return self if Primitive.fixnum_le(expected, 8)
+
+    expected = 0x10000 if Primitive.fixnum_lt(0x10000, expected)
+    @keys.__grow(expected)
+    @values.__grow(expected)
+    @digests.__grow(expected)
+    __make_slots(Primitive.fixnum_mul(expected, 2))
+    self
+  end
+
+  def __make_slots(least)
     count = 32
-    count = Primitive.fixnum_mul(count, 2) while Primitive.fixnum_lt(count, Primitive.fixnum_mul(@size, 3))
+    count = Primitive.fixnum_mul(count, 2) while Primitive.fixnum_lt(count, least)
     slots = Primitive.array_new(count).__extend(count, -1)
     @digests.__each_index { |entry| __link(slots, entry, Primitive.array_load(@digests, entry)) }
     @slots = slots

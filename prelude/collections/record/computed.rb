@@ -58,12 +58,7 @@ module Internal
 
       def __members = @members || superclass.__members
       def __take_members(members) = @members = members
-
-      def __from_positional(*values)
-        count = __members.length
-        __too_many_values(count, values.drop(count)) if values.length > count
-        __construct(**__members.take(values.length).zip(values).to_h)
-      end
+      def __from_positional(*values) = __from_values(*values)
     end
 
     def members = Record.members(self).__copy

@@ -10,7 +10,16 @@ class Data
 
     def __new(...)
       Primitive.silent
-      __positional?(...) ? __from_positional(...) : __construct(...)
+      return __construct(...) unless __positional?(...)
+
+      block_given? ? __from_values(...) : __from_positional(...)
+    end
+
+    # Unlike the `__from_positional` that the compiler writes, this builds a Hash, and passes a block on.
+    def __from_values(*values, &block)
+      count = __members.length
+      __too_many_values(count, values.drop(count)) if values.length > count
+      __construct(**__members.take(values.length).zip(values).to_h, &block)
     end
 
     def __too_many_values(count, extra) = __arity_error(count + extra.length, count == 0 ? "0" : "0..#{count}")
