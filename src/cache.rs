@@ -24,7 +24,7 @@ use passes::Files;
 
 use crate::cli::Settings;
 use crate::inputs::Inputs;
-use crate::{output, report};
+use crate::{installed, output, report};
 
 /// Past this size, the files that were used longest ago go.
 const CAPACITY_BYTES: u64 = 256 << 20;
@@ -120,7 +120,7 @@ fn key(request: &passes::Request, settings: &Settings) -> io::Result<Hash> {
     digest.add(format!("{:?}", (compiler.ino(), compiler.len(), compiler.modified()?, compiler.ctime())));
     digest.add(cpu.clone().unwrap_or_else(codegen::host_cpu));
     digest.add(format!("{:?}", (optimize, prelude, verify, check_types, keep_symbols)));
-    digest.add(format!("{:?}", (env::current_dir()?, name, path, load_path, requires)));
+    digest.add(format!("{:?}", (env::current_dir()?, name, path, load_path, requires, installed::environment())));
     Ok(digest.add(text).finish())
 }
 

@@ -2,11 +2,14 @@
 
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{env, fs, io, path};
 
 use include_dir::{Dir, include_dir};
+use passes::{Files, Installation};
 
 use crate::cli::Cli;
+use crate::installed;
 use crate::report::{Context, Result};
 
 static PRELUDE: Dir = include_dir!("$CARGO_MANIFEST_DIR/prelude");
@@ -35,19 +38,35 @@ pub fn request(cli: &Cli) -> Result<passes::Request> {
 #[derive(Default)]
 pub struct Inputs {
     prelude_folder: Option<PathBuf>,
+    /// Where to start looking for `Gemfile.lock`.
+    program_folder: PathBuf,
+    installation: Option<Option<Arc<Installation>>>,
     probes: Vec<Probe>,
 }
 
 /// One attempt to read a file. A miss matters as much as a hit: a new file can shadow an old one.
 pub struct Probe {
     pub path: PathBuf,
-    /// The file's real path, and the hash of its content.
+    /// The real path, and the hash of a file's content or of the names in a folder.
     pub found: Option<(PathBuf, blake3::Hash)>,
 }
 
 impl Inputs {
-    pub fn new(prelude_folder: Option<PathBuf>) -> Self {
-        Self { prelude_folder, probes: Vec::new() }
+    pub fn new(request: &passes::Request, prelude_folder: Option<PathBuf>) -> Self {
+        let folder = request.path.as_deref().and_then(Path::parent).map(PathBuf::from);
+        Self {
+            prelude_folder,
+            program_folder: folder.or(env::current_dir().ok()).unwrap_or_default(),
+            ..Self::default()
+        }
+    }
+
+    fn find_installation(&mut self) -> Option<Arc<Installation>> {
+        let places: Vec<PathBuf> = self.program_folder.ancestors().map(|folder| folder.join("Gemfile.lock")).collect();
+        let lockfile = places.iter().find(|place| self.read(place).is_some());
+        let (installation, watched) = installed::ask(lockfile.map(PathBuf::as_path))?;
+        watched.iter().for_each(|path| _ = self.read(path));
+        Some(installation.into())
     }
 
     pub fn probes(&self) -> &[Probe] {
@@ -60,7 +79,7 @@ impl Inputs {
     }
 }
 
-impl passes::Files for Inputs {
+impl Files for Inputs {
     fn prelude(&mut self, relative_path: &str) -> Option<Vec<u8>> {
         match &self.prelude_folder {
             Some(folder) => self.read(&folder.join(relative_path)).map(|(_, text)| text),
@@ -69,10 +88,26 @@ impl passes::Files for Inputs {
     }
 
     fn read(&mut self, path: &Path) -> Option<(PathBuf, Vec<u8>)> {
-        let real_path = fs::canonicalize(path).ok().filter(|real_path| real_path.is_file());
-        let file = real_path.and_then(|real_path| fs::read(&real_path).ok().map(|text| (real_path, text)));
-        let found = file.as_ref().map(|(real_path, text)| (real_path.clone(), blake3::hash(text)));
+        let content = |real_path: PathBuf| {
+            Some((if real_path.is_file() { fs::read(&real_path) } else { listing(&real_path) }.ok()?, real_path))
+        };
+        let entry = fs::canonicalize(path).ok().and_then(content);
+        let found = entry.as_ref().map(|(text, real_path)| (real_path.clone(), blake3::hash(text)));
         self.probes.push(Probe { path: path.to_owned(), found });
-        file
+        entry.map(|(text, real_path)| (real_path, text)).filter(|(real_path, _)| real_path.is_file())
     }
+
+    fn installation(&mut self) -> Option<Arc<Installation>> {
+        if self.installation.is_none() {
+            self.installation = Some(self.find_installation());
+        }
+        self.installation.clone().flatten()
+    }
+}
+
+fn listing(folder: &Path) -> io::Result<Vec<u8>> {
+    let mut names: Vec<Vec<u8>> =
+        fs::read_dir(folder)?.flatten().map(|entry| entry.file_name().into_encoded_bytes()).collect();
+    names.sort_unstable();
+    Ok(names.join(&0))
 }

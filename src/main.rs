@@ -5,6 +5,7 @@
 mod cache;
 mod cli;
 mod inputs;
+mod installed;
 mod link;
 mod output;
 mod pipeline;

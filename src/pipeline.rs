@@ -27,7 +27,7 @@ impl<'a> Pipeline<'a> {
         Self {
             request,
             settings: settings.clone(),
-            inputs: Inputs::new(settings.prelude.clone()),
+            inputs: Inputs::new(request, settings.prelude.clone()),
             sources: Sources::default(),
             stages: Stages { current: "start", times: Vec::new() },
         }

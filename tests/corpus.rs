@@ -7,6 +7,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use assert_cmd::Command;
@@ -20,6 +21,12 @@ const TIME_LIMIT: Duration = Duration::from_secs(120);
 /// Allocations between collections under stress. A prime, so that it does not keep step with a loop.
 const STRESS_PERIOD: &str = "7";
 
+/// The cases in `corpus/installed/` compile libraries from it, and are skipped without it.
+static CRUBY: LazyLock<Option<String>> = LazyLock::new(|| {
+    let found = Command::new(Path::new(ROOT).join("scripts/find-cruby")).ok().ok()?;
+    Some(String::from_utf8(found.stdout).ok()?.trim_end().into())
+});
+
 fn main() -> ExitCode {
     let trials = trials("corpus", check_corpus_case).chain(trials("bench", check_benchmark));
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
@@ -31,7 +38,8 @@ fn trials(folder: &str, check: fn(&Case) -> Result<(), Failed>) -> impl Iterator
     paths.filter(|path| path.extension() == Some("out".as_ref())).map(move |expected| {
         let program = expected.with_extension("rb");
         let name = program.strip_prefix(ROOT).unwrap().display().to_string();
-        Trial::test(name, move || check(&Case { program, scratch: tempfile::tempdir()? }))
+        let lacks_ruby = name.starts_with("corpus/installed/") && CRUBY.is_none();
+        Trial::test(name, move || check(&Case { program, scratch: tempfile::tempdir()? })).with_ignored_flag(lacks_ruby)
     })
 }
 
@@ -65,6 +73,7 @@ impl Case {
         let mut command = Command::new(executable);
         command.current_dir(self.program.parent().unwrap()).timeout(TIME_LIMIT);
         command.env("LANG", "C.UTF-8").env("XDG_CACHE_HOME", self.scratch.path()).env_remove("RUBYLIB");
+        command.envs(CRUBY.iter().map(|ruby| ("YARV2LLVM_RUBY", ruby)));
         command.write_stdin(self.sidecar("stdin").unwrap_or_default());
         command
     }

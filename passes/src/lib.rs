@@ -11,6 +11,7 @@ mod timeline;
 use ir::Program;
 use ir::source::{Diagnostic, Sources};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Request {
@@ -27,6 +28,23 @@ pub trait Files {
     fn prelude(&mut self, relative_path: &str) -> Option<Vec<u8>>;
     /// The canonical path and the content.
     fn read(&mut self, path: &Path) -> Option<(PathBuf, Vec<u8>)>;
+    /// `None` if the user has no Ruby.
+    fn installation(&mut self) -> Option<Arc<Installation>>;
+}
+
+/// The libraries of the user's Ruby.
+#[derive(Default)]
+pub struct Installation {
+    /// In the order to search them.
+    pub folders: Vec<LibraryFolder>,
+    /// The name and version of each gem that `Gemfile.lock` asks for in vain.
+    pub missing: Vec<(String, String)>,
+}
+
+pub struct LibraryFolder {
+    pub path: PathBuf,
+    /// Its gem's name, if that has a C extension.
+    pub native_gem: Option<String>,
 }
 
 pub fn load(request: &Request, files: &mut dyn Files, sources: &mut Sources) -> Result<Program, Vec<Diagnostic>> {

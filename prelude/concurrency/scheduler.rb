@@ -6,16 +6,18 @@ module Internal
   # Runs tasks in turn. `$threaded` is nil in a program that never starts a thread, so tests of it cost that nothing.
   module Scheduler
     TICK = 26 # SIGVTALRM
-    # Every live task, the main one first.
-    TASKS = []
+    # Every live task is a key, the main one first.
+    TASKS = {}.compare_by_identity
     READY = []
-    # The sleeping tasks that a deadline or a stream can wake.
+    # The sleeping tasks that a stream can wake.
     WATCHING = []
+    ALARMS = Alarms.new
 
-    def self.main = TASKS.first || Task.current
+    def self.main = $main_task || Task.current
 
     def self.adopt(task)
-      TASKS.__push(task)
+      $main_task ||= task
+      TASKS[task] = true
       task
     end
 
@@ -32,15 +34,20 @@ module Internal
     end
 
     def self.ready(task)
-      remove(WATCHING, task)
+      remove(WATCHING, task) if task.requests
+      ALARMS.cancel(task)
+      $sleepers = sleepers - 1 unless task.awaits_threads?
       READY.__push(task)
     end
 
     def self.remove(tasks, task) = tasks.reject! { |other| Primitive.same?(other, task) }
 
+    # How many tasks are waiting for something other than each other.
+    def self.sleepers = $sleepers || 0
+
     def self.pass
       task = Task.current
-      watch(0) unless WATCHING.empty?
+      watch(0) unless WATCHING.empty? && ALARMS.empty?
       unless READY.empty?
         READY.__push(task)
         switch(task)
@@ -49,7 +56,9 @@ module Internal
     end
 
     def self.suspend(task)
-      WATCHING.__push(task) unless task.stuck?
+      WATCHING.__push(task) if task.requests
+      ALARMS.set(task) unless task.deadline == FIXNUM_MAX
+      $sleepers = sleepers + 1 unless task.awaits_threads?
       switch(task)
     end
 
@@ -59,15 +68,14 @@ module Internal
     end
 
     def self.retire(task)
-      remove(TASKS, task)
+      TASKS.delete(task)
       following.strand
     end
 
     def self.following
       until (task = READY.shift)
-        next watch(WATCHING.map(&:deadline).min || 0) unless WATCHING.empty?
-        # A handler could yet wake someone.
-        next watch(FIXNUM_MAX) if $traps
+        # A signal's handler could yet wake someone.
+        next watch(ALARMS.first&.deadline || FIXNUM_MAX) if sleepers > 0 || $traps
 
         main.post(Deadlock.new("No live threads left. Deadlock?"))
       end
@@ -83,14 +91,17 @@ module Internal
       return take_signals if outcome == -4
 
       System.check(outcome)
-      now = Deadline.now
       position = 0
       woken = WATCHING.select do |task|
         first = position
         position += (task.requests&.bytesize || 0) / 8
-        task.deadline <= now || (first...position).any? { |request| answers.getbyte(request) == 1 }
+        (first...position).any? { |request| answers.getbyte(request) == 1 }
       end
       woken.each(&:wake)
+      now = Deadline.now
+      while (task = ALARMS.first) && task.deadline <= now
+        task.wake
+      end
     end
 
     # Signals are the main thread's to handle. Says whether a time slice has ended.
@@ -111,23 +122,25 @@ module Internal
       limit = Primitive.sharing_take_wanted(requests)
       return deliver if limit == 0
 
-      Task.current.sleep(limit < 0 ? FIXNUM_MAX : (Deadline.now + limit).clamp(0, FIXNUM_MAX), requests, false)
+      Task.current.sleep(limit < 0 ? FIXNUM_MAX : (Deadline.now + limit).clamp(0, FIXNUM_MAX), (requests unless requests.empty?), false)
     end
 
     # In a new process, where only the forking thread goes on.
     def self.restart
       task = Task.current
-      TASKS.each { |other| other.abandon unless Primitive.same?(other, task) }
-      [TASKS, READY, WATCHING].each(&:clear)
-      TASKS.__push(task)
+      TASKS.each_key { |other| other.abandon unless Primitive.same?(other, task) }
+      TASKS.clear
+      [READY, WATCHING].each(&:clear)
+      ALARMS.clear
+      $sleepers = $main_task = nil
+      adopt(task)
       share
     end
 
     def self.shut_down
-      TASKS.drop(1).each(&:kill)
-      while (task = TASKS[1])
-        task.kill
-        task.joiners.wait_while(FIXNUM_MAX) { task.alive? }
+      until (others = TASKS.keys.drop(1)).empty?
+        others.each(&:kill)
+        others.each { |task| task.joiners.wait_while(FIXNUM_MAX) { task.alive? } }
       end
     rescue Exception # rubocop:disable Lint/RescueException
       nil

@@ -10,6 +10,8 @@ module Internal
       @interrupts = []
       @deadline = FIXNUM_MAX
       @requests = nil
+      @alarm = -1
+      @wait_list = nil
       @is_stuck = false
       @joiners = WaitList.new
       @mutexes = []
@@ -23,6 +25,9 @@ module Internal
     attr_reader :state, :deadline, :requests, :joiners, :mutexes, :error
     # `strand` is where it last stopped.
     attr_accessor :thread, :strand
+    # Its position among the alarms, or -1.
+    attr_accessor :alarm
+    attr_accessor :wait_list
 
     def current? = Primitive.same?(self, Task.current)
     def alive? = !Primitive.same?(@state, :dead)
@@ -31,7 +36,7 @@ module Internal
     def interrupted? = !@interrupts.empty?
 
     # Whether only another thread could wake it.
-    def stuck? = sleeping? && @is_stuck
+    def awaits_threads? = @is_stuck
 
     # Sleeps until it is woken, the deadline passes or a request is met. `requests` are as `stream_wait` takes them.
     def sleep(deadline, requests, is_stuck)
@@ -140,16 +145,23 @@ module Internal
     def among
       task = Task.current
       @tasks.__push(task)
+      task.wait_list = self
       begin
         yield task
         is_served = true
       ensure
         # A turn that an interrupted task cannot use goes to the next.
-        wake_one unless @tasks.reject! { |other| Primitive.same?(other, task) } || is_served
+        was_chosen = !Primitive.same?(task.wait_list, self) || !Scheduler.remove(@tasks, task)
+        task.wait_list = nil
+        wake_one if was_chosen && !is_served
       end
     end
 
-    def wake_one = @tasks.shift&.rouse
+    def wake_one
+      task = @tasks.shift or return
+      task.wait_list = nil
+      task.rouse
+    end
 
     def wake_all
       wake_one until @tasks.empty?

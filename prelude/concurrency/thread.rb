@@ -8,7 +8,7 @@ class Thread
 
     def current = __of(Internal::Task.current)
     def main = __of(Internal::Scheduler.main)
-    def list = (Internal::Task.current && Internal::Scheduler::TASKS).map { |task| __of(task) }
+    def list = (Internal::Task.current && Internal::Scheduler::TASKS).keys.map { |task| __of(task) }
     def exit = current.kill
     def kill(thread) = thread.kill
     def abort_on_exception = $threads_abort ? true : false

@@ -17,6 +17,7 @@ mod eval;
 mod functions;
 mod globals;
 mod jumps;
+mod libraries;
 mod literals;
 mod locals;
 mod macros;

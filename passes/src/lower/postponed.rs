@@ -102,6 +102,10 @@ impl Completer for Remainder {
 struct NoFiles;
 
 impl Files for NoFiles {
+    fn installation(&mut self) -> Option<std::sync::Arc<crate::Installation>> {
+        None
+    }
+
     fn prelude(&mut self, _: &str) -> Option<Vec<u8>> {
         None
     }

@@ -20,9 +20,6 @@ use petgraph::graphmap::DiGraphMap;
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 
-/// Features that are part of the core, so that requiring them does nothing.
-const BUILT_IN: &[&str] = &["complex", "enumerator", "fiber", "monitor", "rational", "set", "thread"];
-
 const MAIN_LABEL: &str = "<main>";
 const REQUIRED_LABEL: &str = "<top (required)>";
 
@@ -45,7 +42,7 @@ pub struct Unit {
 
 pub struct Loader<'a> {
     pub request: &'a Request,
-    files: &'a mut dyn Files,
+    pub files: &'a mut dyn Files,
     load_path: Vec<PathBuf>,
     loaded: FxHashMap<PathBuf, Loaded>,
     requires: DiGraphMap<FileId, ()>,
@@ -230,7 +227,7 @@ impl Lowerer<'_> {
     }
 
     /// Indexes a file of the prelude, which has nothing to run. Gives whether it is new.
-    fn require_prelude(&mut self, path: &Path) -> Option<bool> {
+    pub(super) fn require_prelude(&mut self, path: &Path) -> Option<bool> {
         if self.loader.loaded.contains_key(path) {
             return Some(false);
         }
@@ -308,25 +305,16 @@ impl Lowerer<'_> {
             let path = normalised(&folders[0].join(feature));
             return self.load_error("cannot load such file", Some(&path.to_string_lossy()));
         }
-        let is_new = if BUILT_IN.contains(&stem) {
-            Some(false)
-        } else {
-            self.require_prelude(Path::new(&format!("lib/{stem}.rb"))).filter(|_| !is_path)
-        };
-        match is_new {
-            Some(is_new) => self.b.literal(Literal::bool(is_new)),
-            None if ir::cruby::has_library(stem) => self.refuse(&format!("the library `{stem}`"), None),
-            None => self.load_error("cannot load such file", Some(feature)),
-        }
+        if is_path { self.load_error("cannot load such file", Some(feature)) } else { self.require_library(feature) }
     }
 
-    fn load_error(&mut self, message: &str, feature: Option<&str>) -> Value {
+    pub(super) fn load_error(&mut self, message: &str, feature: Option<&str>) -> Value {
         let args = [Literal::utf8(message), feature.map_or(Literal::NIL, Literal::utf8)]
             .map(|literal| self.b.literal(literal));
         self.kernel_helper("__load_error", &args)
     }
 
-    fn require_file(&mut self, shown: &Path, path: PathBuf, text: Vec<u8>) -> Value {
+    pub(super) fn require_file(&mut self, shown: &Path, path: PathBuf, text: Vec<u8>) -> Value {
         let requirer = self.unit.file;
         let loaded = match self.loader.loaded.get(&path).copied() {
             Some(loaded) if has_path_connecting(&self.loader.requires, loaded.file, requirer, None) && self.direct => {

@@ -67,7 +67,7 @@ unsafe extern "C" fn y2l_stack_new(entry: extern "C" fn(Word) -> i64, owner: Wor
 }
 
 export!(
-    #[inline(never)]
+    #[inline(always)]
     fn stack_switch(next: usize, is_last: bool) {
         let (limit, yielder, outermost) = (STACK_LIMIT.load(Relaxed), YIELDER.get(), backtrace::OUTERMOST_FRAME.get());
         let mut registers = [0_usize; 5];
