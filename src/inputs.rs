@@ -89,12 +89,25 @@ impl Files for Inputs {
 
     fn read(&mut self, path: &Path) -> Option<(PathBuf, Vec<u8>)> {
         let content = |real_path: PathBuf| {
-            Some((if real_path.is_file() { fs::read(&real_path) } else { listing(&real_path) }.ok()?, real_path))
+            Some((
+                if real_path.is_file() {
+                    fs::read(&real_path)
+                } else {
+                    listing(&real_path).map(|entries| format!("{entries:?}").into())
+                }
+                .ok()?,
+                real_path,
+            ))
         };
         let entry = fs::canonicalize(path).ok().and_then(content);
         let found = entry.as_ref().map(|(text, real_path)| (real_path.clone(), blake3::hash(text)));
         self.probes.push(Probe { path: path.to_owned(), found });
         entry.map(|(text, real_path)| (real_path, text)).filter(|(real_path, _)| real_path.is_file())
+    }
+
+    fn list(&mut self, folder: &Path) -> Vec<(String, bool)> {
+        self.read(folder);
+        listing(folder).unwrap_or_default()
     }
 
     fn installation(&mut self) -> Option<Arc<Installation>> {
@@ -105,9 +118,11 @@ impl Files for Inputs {
     }
 }
 
-fn listing(folder: &Path) -> io::Result<Vec<u8>> {
-    let mut names: Vec<Vec<u8>> =
-        fs::read_dir(folder)?.flatten().map(|entry| entry.file_name().into_encoded_bytes()).collect();
-    names.sort_unstable();
-    Ok(names.join(&0))
+fn listing(folder: &Path) -> io::Result<Vec<(String, bool)>> {
+    let describe = |entry: fs::DirEntry| {
+        (entry.file_name().to_string_lossy().into(), entry.file_type().is_ok_and(|it| it.is_dir()))
+    };
+    let mut entries: Vec<_> = fs::read_dir(folder)?.flatten().map(describe).collect();
+    entries.sort_unstable();
+    Ok(entries)
 }

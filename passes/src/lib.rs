@@ -28,6 +28,8 @@ pub trait Files {
     fn prelude(&mut self, relative_path: &str) -> Option<Vec<u8>>;
     /// The canonical path and the content.
     fn read(&mut self, path: &Path) -> Option<(PathBuf, Vec<u8>)>;
+    /// The sorted names in a folder, each with whether it is a folder itself and not a link to one.
+    fn list(&mut self, folder: &Path) -> Vec<(String, bool)>;
     /// `None` if the user has no Ruby.
     fn installation(&mut self) -> Option<Arc<Installation>>;
 }

@@ -3,6 +3,7 @@
 mod cache;
 mod diagnostics;
 mod inspection;
+mod libraries;
 mod optimisation;
 mod oracle;
 mod output;
@@ -11,6 +12,7 @@ mod source_files;
 mod standalone;
 
 use std::fs;
+use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -78,6 +80,20 @@ impl Sandbox {
     fn output(&self, arguments: &[&str]) -> String {
         String::from_utf8(self.run(arguments).success().get_output().stdout.clone()).unwrap()
     }
+}
+
+fn script_path(name: &str) -> String {
+    format!("{}/scripts/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// The path of CRuby 4.0, if it is installed.
+fn cruby(sandbox: &Sandbox) -> Option<String> {
+    let Ok(found) = sandbox.command(script_path("find-cruby")).ok() else {
+        // Written directly, because the test harness hides `eprintln!`.
+        io::stderr().write_all(b"skipped: CRuby 4.0 is not installed\n").unwrap();
+        return None;
+    };
+    Some(String::from_utf8(found.stdout).unwrap().trim_end().into())
 }
 
 fn benchmark(name: &str) -> String {

@@ -1,23 +1,16 @@
 //! The scripts that compare the compiler with CRuby. Without CRuby 4.0, these tests say so and check nothing.
 
-use std::io::{self, Write};
 use std::time::Duration;
 
 use assert_cmd::Command;
 use predicates::prelude::*;
 use predicates::str::contains;
 
-use crate::{COMPILER, Sandbox};
+use crate::{COMPILER, Sandbox, cruby, script_path};
 
 fn script(sandbox: &Sandbox, name: &str) -> Option<Command> {
-    let path = |name| format!("{}/scripts/{name}", env!("CARGO_MANIFEST_DIR"));
-    let Ok(found) = sandbox.command(path("find-cruby")).ok() else {
-        // Written directly, because the test harness hides `eprintln!`.
-        io::stderr().write_all(b"skipped: CRuby 4.0 is not installed\n").unwrap();
-        return None;
-    };
-    let mut command = sandbox.command(String::from_utf8(found.stdout).unwrap().trim_end());
-    command.arg(path(name)).env("YARV2LLVM", COMPILER).timeout(Duration::from_secs(900));
+    let mut command = sandbox.command(cruby(sandbox)?);
+    command.arg(script_path(name)).env("YARV2LLVM", COMPILER).timeout(Duration::from_secs(900));
     Some(command)
 }
 

@@ -180,7 +180,7 @@ impl Lowerer<'_> {
     /// Calls that need the caller's frame or that the index must see, unless the user has a method of that name.
     fn special_call(&mut self, node: &Node, send: &nodes::Send, block: Option<&Node>) -> Option<Value> {
         let name = send.method_name.as_str();
-        if let Some(value) = self.repeated_record(send, block) {
+        if let Some(value) = self.repeated_record(send, block).or_else(|| self.require_each(send, block)) {
             return Some(value);
         }
         if let Some(class) = self.anonymous_module(node, block, None) {

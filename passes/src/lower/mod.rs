@@ -28,6 +28,7 @@ mod patterns;
 mod postponed;
 mod primitives;
 mod records;
+mod require_lists;
 mod requires;
 mod signals;
 mod statics;

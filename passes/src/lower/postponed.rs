@@ -102,6 +102,10 @@ impl Completer for Remainder {
 struct NoFiles;
 
 impl Files for NoFiles {
+    fn list(&mut self, _: &Path) -> Vec<(String, bool)> {
+        Vec::new()
+    }
+
     fn installation(&mut self) -> Option<std::sync::Arc<crate::Installation>> {
         None
     }

@@ -44,10 +44,20 @@ impl Lowerer<'_> {
 
     /// The text of a string that depends only on where the file is.
     pub(super) fn static_text(&self, node: &Node) -> Option<String> {
+        self.static_text_with(node, None)
+    }
+
+    /// `variable` is the name and the text of a local that is known.
+    pub(super) fn static_text_with(&self, node: &Node, variable: Option<(&str, &str)>) -> Option<String> {
+        let value_of = |name: &str| variable.filter(|(known, _)| *known == name).map(|(_, text)| text.into());
         match unwrapped(node) {
+            Node::Lvar(local) => value_of(&local.name),
+            Node::Send(nodes::Send { recv: None, method_name, args, .. }) if method_name == "it" && args.is_empty() => {
+                value_of("it")
+            }
             Node::Str(text) => text.value.to_string().ok(),
             Node::Dstr(nodes::Dstr { parts, .. }) | Node::Heredoc(nodes::Heredoc { parts, .. }) => {
-                parts.iter().map(|part| self.static_text(part)).collect()
+                parts.iter().map(|part| self.static_text_with(part, variable)).collect()
             }
             Node::File(_) => Some(self.sources[self.unit.file].name.clone()),
             Node::Gvar(global) if matches!(global.name.as_str(), "$0" | "$PROGRAM_NAME") => {
@@ -58,10 +68,12 @@ impl Lowerer<'_> {
             }
             Node::Send(send) => {
                 let is_file = |node: &Node| matches!(node, Node::Const(it) if it.name == "File");
-                let texts = || send.args.iter().map(|arg| self.static_text(arg)).collect::<Option<Vec<String>>>();
+                let texts = || {
+                    send.args.iter().map(|arg| self.static_text_with(arg, variable)).collect::<Option<Vec<String>>>()
+                };
                 let path = match (send.recv.as_deref(), send.method_name.as_str()) {
                     (None, "__dir__") => self.unit.path.as_deref()?.parent()?.to_owned(),
-                    (Some(left), "+") => return Some(self.static_text(left)? + &texts()?.concat()),
+                    (Some(left), "+") => return Some(self.static_text_with(left, variable)? + &texts()?.concat()),
                     (Some(file), "join") if is_file(file) => return Some(texts()?.join("/")),
                     (Some(file), "dirname") if is_file(file) => {
                         Path::new(".").join(texts()?.first()?).parent()?.to_owned()

@@ -1,0 +1,1 @@
+puts "b/c/y.rb"

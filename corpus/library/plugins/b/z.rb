@@ -1,0 +1,1 @@
+puts "b/z.rb"
