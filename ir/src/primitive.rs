@@ -75,6 +75,8 @@ primitives! {
     Allocate "allocate" (Any) -> Any, Reads;
     Copy "copy" (Any) -> Any, Reads;
 
+    SignalHasArrived "signal_arrived?" () -> Bool, External;
+
     ArrayNew "array_new" (Int) -> Any, Reads;
     ArrayLength "array_length" (Any) -> Int, Reads;
     ArrayCapacity "array_capacity" (Any) -> Int, Reads;

@@ -111,8 +111,11 @@ module Internal
     end
 
     def prepare
-      return unless Primitive.fixnum_lt(@stack, 0)
+      make_stack if Primitive.fixnum_lt(@stack, 0)
+    end
 
+    def make_stack
+      Primitive.rare
       @stack = run
       raise FiberError, "can't allocate machine stack to fiber" if Primitive.fixnum_lt(@stack, 0)
     end

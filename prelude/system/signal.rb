@@ -24,7 +24,7 @@ module Kernel
   def __start_polling = Primitive.signal_start_polling
 
   def __poll
-    Internal::Signals.deliver if Primitive.signal_is_waiting
+    Internal::Signals.deliver if Primitive.signal_arrived?
     nil
   end
 end

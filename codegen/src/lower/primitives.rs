@@ -88,6 +88,10 @@ impl Code<'_, '_> {
             FloatAbs => float_function(self, "fabs.f64"),
             FloatSqrt => float_function(self, "sqrt.f64"),
             FloatToFixnum => self.tag(self.unit.cast(Cast::FloatToInt, arg(0), Ty::I64)),
+            SignalHasArrived => {
+                let count = self.unit.load(Ty::I32, self.unit.symbol("y2l_signal_arrivals"), None);
+                self.unit.compare_with(Compare::Ne, count, 0)
+            }
             Same => self.same(args[0], args[1]),
             Identity if self.program.repr(args[0].ty) == Repr::Float => {
                 self.tag(self.unit.cast(Cast::Bits, arg(0), Ty::I64))

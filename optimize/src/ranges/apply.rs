@@ -25,7 +25,7 @@ fn outcome(inst: &Inst, ranges: &Ranges) -> Option<bool> {
         return result.is_fixnum().then_some(true);
     }
     let test = inst.op.primitive().filter(|primitive| type_of(primitive.signature().result) == Some(Type::BOOL))?;
-    let (a, b) = (ranges[inst.args[0]]?, ranges[*inst.args.last()?]?);
+    let (a, b) = (ranges[*inst.args.first()?]?, ranges[*inst.args.last()?]?);
     let is_possible = |passed| match conditions::relations(test, passed)[0] {
         Some(relation) => refined(a, relation, b).is_some(),
         None if test == Primitive::IndexWithin => a.low() < 0 || a.high() >= b.low(),

@@ -21,7 +21,7 @@ pub struct Mutator {
     pub layouts: &'static [Layout],
     /// Tagged words, which change between collections.
     pub globals: *const [Word],
-    /// The address above the outermost frame.
+    /// The address above the first stack's outermost frame.
     pub stack_base: usize,
 }
 
@@ -80,10 +80,10 @@ impl Heap {
         })
     }
 
-    pub(super) fn add_stack(&mut self, owner: usize, base: usize) -> usize {
+    pub(super) fn add_stack(&mut self, owner: usize, top: usize, base: usize) -> usize {
         self.collect_if_due(STACK_COST);
         self.pacing.count(STACK_COST);
-        self.stacks.add(owner, base, self.mutator.expect("a program is running").stack_base)
+        self.stacks.add(owner, top, base, self.mutator.expect("a program is running").stack_base)
     }
 
     #[inline(never)]
@@ -120,7 +120,10 @@ impl Heap {
         let stack = unsafe {
             libc::getcontext(registers.as_mut_ptr());
             let top = hint::black_box(registers.as_ptr() as usize);
-            slice::from_raw_parts(top as *const usize, (mutator.stack_base - top) / WORD)
+            slice::from_raw_parts(
+                top as *const usize,
+                (self.stacks.running_base().unwrap_or(mutator.stack_base) - top) / WORD,
+            )
         };
         self.collect_from(kind, mutator, stack);
         hint::black_box(&registers);

@@ -87,24 +87,23 @@ pub fn collect(kind: Collection) {
 /// Makes a stack a root for as long as `owner` is reachable, and gives its number. May collect.
 ///
 /// # Safety
-/// `owner` must be a live object, and the stack must stay mapped until it is removed.
-pub unsafe fn add_stack(owner: Word, base: usize) -> usize {
-    with_heap(|heap| heap.add_stack(untag(owner) as usize, base))
+/// `owner` must be a live object, and the stack must stay mapped until it is abandoned.
+pub unsafe fn add_stack(owner: Word, top: usize, base: usize) -> usize {
+    with_heap(|heap| heap.add_stack(untag(owner) as usize, top, base))
 }
 
+/// Gives where to record the running stack's top, and the top of the next. A last switch abandons the running one.
+///
 /// # Safety
-/// The running stack must hold all its values from `top` up, and the program must go on to the next at once.
-pub unsafe fn switch_stack(top: usize, next: usize) {
-    with_heap(|heap| heap.mutator.as_mut().expect("a program is running").stack_base = heap.stacks.switch(top, next));
+/// The program must record that, with all its values above it, and go on to the next stack at once.
+#[inline(always)]
+pub unsafe fn switch_stack(next: usize, is_last: bool) -> (*mut usize, usize) {
+    with_heap(|heap| heap.stacks.switch(next, is_last))
 }
 
-pub fn remove_stack(number: usize) {
-    with_heap(|heap| heap.stacks.remove(number));
-}
-
-/// The stacks whose owners have died. Each must then be removed.
-pub fn take_abandoned_stacks() -> Vec<usize> {
-    with_heap(|heap| std::mem::take(&mut heap.stacks.abandoned))
+/// The number of a stack that has ended or whose owner has died. It may then be given to a new one.
+pub fn take_abandoned_stack() -> Option<usize> {
+    with_heap(|heap| heap.stacks.take_abandoned())
 }
 
 /// Says whether allocation may start a collection, and gives the previous setting.

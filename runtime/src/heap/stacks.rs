@@ -10,22 +10,23 @@ use super::trace::{Tracer, conservative_roots};
 /// What a stack counts for in deciding when to collect: about what a shallow one touches.
 pub(super) const STACK_COST: usize = 16 << 10;
 
+#[derive(Clone, Copy, Default)]
 struct Stack {
     /// `None` for the program's first stack, which is always a root.
     owner: Option<usize>,
-    /// The lowest address in use, which is the base unless the stack is suspended.
+    /// The lowest address in use when it was last suspended.
     top: usize,
     base: usize,
+    is_live: bool,
     has_run: bool,
 }
 
 pub(super) struct Stacks {
     /// By number. It is empty until a second stack is added.
-    table: Vec<Option<Stack>>,
-    vacant: Vec<usize>,
+    table: Vec<Stack>,
     running: usize,
-    /// The numbers of the stacks whose owners have died, which are yet to be removed.
-    pub(super) abandoned: Vec<usize>,
+    abandoned: Vec<usize>,
+    vacant: Vec<usize>,
 }
 
 /// The cells that each suspended stack refers to, with its owner.
@@ -33,56 +34,70 @@ pub(super) struct Roots(Vec<(Option<usize>, Vec<usize>)>);
 
 impl Stacks {
     pub(super) const fn new() -> Stacks {
-        Stacks { table: Vec::new(), vacant: Vec::new(), running: 0, abandoned: Vec::new() }
+        Stacks { table: Vec::new(), running: 0, abandoned: Vec::new(), vacant: Vec::new() }
     }
 
     pub(super) fn cost(&self) -> usize {
         (self.table.len() - self.vacant.len() - self.abandoned.len()) * STACK_COST
     }
 
-    pub(super) fn add(&mut self, owner: usize, base: usize, first_base: usize) -> usize {
+    pub(super) fn running_base(&self) -> Option<usize> {
+        self.table.get(self.running).map(|stack| stack.base)
+    }
+
+    pub(super) fn add(&mut self, owner: usize, top: usize, base: usize, first_base: usize) -> usize {
         if self.table.is_empty() {
-            self.table.push(Some(Stack { owner: None, top: first_base, base: first_base, has_run: true }));
+            self.table.push(Stack { base: first_base, is_live: true, ..Stack::default() });
         }
         let number = self.vacant.pop().unwrap_or(self.table.len());
-        self.table.resize_with(self.table.len().max(number + 1), || None);
-        self.table[number] = Some(Stack { owner: Some(owner), top: base, base, has_run: true });
+        self.table.resize(self.table.len().max(number + 1), Stack::default());
+        self.table[number] = Stack { owner: Some(owner), top, base, is_live: true, has_run: true };
         number
     }
 
-    pub(super) fn remove(&mut self, number: usize) {
-        self.table[number] = None;
-        self.vacant.push(number);
+    pub(super) fn take_abandoned(&mut self) -> Option<usize> {
+        self.abandoned.pop().inspect(|&number| self.vacant.push(number))
     }
 
-    /// Suspends the running stack at `top`, and gives the base of the next.
-    pub(super) fn switch(&mut self, top: usize, next: usize) -> usize {
-        let left = self.table[std::mem::replace(&mut self.running, next)].as_mut().expect("it is running");
-        (left.top, left.has_run) = (top, true);
-        let entered = self.table[next].as_mut().expect("its owner is alive");
-        entered.top = entered.base;
-        entered.base
+    #[inline(always)]
+    pub(super) fn switch(&mut self, next: usize, is_last: bool) -> (*mut usize, usize) {
+        let (left, next_top) = (std::mem::replace(&mut self.running, next), self.table[next].top);
+        if is_last {
+            self.abandon(left);
+        }
+        let left = &mut self.table[left];
+        left.has_run = true;
+        (&raw mut left.top, next_top)
+    }
+
+    #[cold]
+    fn abandon(&mut self, number: usize) {
+        self.table[number].is_live = false;
+        self.abandoned.push(number);
+    }
+
+    fn suspended(&self) -> impl Iterator<Item = (usize, &Stack)> {
+        self.table.iter().enumerate().filter(|&(number, stack)| stack.is_live && number != self.running)
     }
 
     /// A minor collection skips the stacks that have not run since the last one, which marked all that they refer to.
     pub(super) fn roots(&mut self, space: &Space, kind: Collection) -> Roots {
         let is_minor = kind == Collection::Minor;
-        let roots = |stack: &mut Stack| {
+        let roots = |(_, stack): (_, &Stack)| {
             // SAFETY: the stack is mapped from where it was suspended up to its base.
             let words = unsafe { slice::from_raw_parts(stack.top as *const usize, (stack.base - stack.top) / WORD) };
-            (std::mem::take(&mut stack.has_run) || !is_minor)
-                .then(|| (stack.owner, conservative_roots(space, words, is_minor)))
+            (stack.owner, conservative_roots(space, words, is_minor))
         };
-        Roots(self.table.iter_mut().flatten().filter_map(roots).collect())
+        let roots = self.suspended().filter(|(_, stack)| stack.has_run || !is_minor).map(roots).collect();
+        self.table.iter_mut().for_each(|stack| stack.has_run = false);
+        Roots(roots)
     }
 
     /// Follows marking.
     pub(super) fn find_abandoned(&mut self, space: &Space) {
-        for (number, entry) in self.table.iter_mut().enumerate().filter(|&(number, _)| number != self.running) {
-            if entry.take_if(|stack| stack.owner.is_some_and(|owner| !space.marks.contains(owner))).is_some() {
-                self.abandoned.push(number);
-            }
-        }
+        let is_orphan = |(_, stack): &(_, &Stack)| stack.owner.is_some_and(|owner| !space.marks.contains(owner));
+        let orphans: Vec<usize> = self.suspended().filter(is_orphan).map(|(number, _)| number).collect();
+        orphans.into_iter().for_each(|number| self.abandon(number));
     }
 }
 

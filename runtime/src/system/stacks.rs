@@ -1,42 +1,31 @@
 //! Makes the stacks of fibers, and switches between them.
 //!
-//! The first stack resumes all the others, so a switch between two of those passes through it.
+//! The switch is our own because it is symmetric. corosensei's pairs a call with a jump, which puts the processor's
+//! prediction of returns out of step and measured twice as slow.
 
-use std::arch::asm;
-use std::cell::{Cell, RefCell};
-use std::hint;
-use std::mem::ManuallyDrop;
+use std::arch::naked_asm;
+use std::cell::RefCell;
 use std::sync::atomic::Ordering::Relaxed;
 
 use abi::word::Word;
 use corosensei::stack::{DefaultStack, Stack};
-use corosensei::{CoroutineResult, Yielder};
 
-use super::backtrace;
+use super::backtrace::{self, OUTERMOST_FRAME};
 use super::program::STACK_LIMIT;
 use crate::heap::{self, Collection};
 
-const FIRST: usize = 0;
 /// Only what is touched takes memory.
 const STACK_BYTES: usize = 4 << 20;
 const RESERVE_BYTES: usize = 256 << 10;
 /// Mapping a stack takes a thousand times as long as a switch.
 const MOST_SPARE: usize = 256;
 
-#[derive(Clone, Copy)]
-struct Switch {
-    next: usize,
-    is_last: bool,
-}
-
-type Coroutine = corosensei::Coroutine<(), Switch, ()>;
+type Entry = extern "C" fn(Word) -> i64;
 
 thread_local! {
-    /// By number, but for the one that is running. Dropping one would try to unwind it.
-    static SUSPENDED: RefCell<Vec<Option<ManuallyDrop<Coroutine>>>> = const { RefCell::new(Vec::new()) };
+    /// By number.
+    static IN_USE: RefCell<Vec<Option<DefaultStack>>> = const { RefCell::new(Vec::new()) };
     static SPARE: RefCell<Vec<DefaultStack>> = const { RefCell::new(Vec::new()) };
-    /// That of the running stack, unless it is the first.
-    static YIELDER: Cell<Option<*const Yielder<(), Switch>>> = const { Cell::new(None) };
 }
 
 /// Gives the number of a new stack that will run `entry(owner)`, or -1 if there is no memory for one.
@@ -44,24 +33,25 @@ thread_local! {
 /// # Safety
 /// `owner` must be a live object, and `entry` must end with a last switch.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn y2l_stack_new(entry: extern "C" fn(Word) -> i64, owner: Word) -> i64 {
+unsafe extern "C" fn y2l_stack_new(entry: Entry, owner: Word) -> i64 {
     let Some(stack) = take_stack().or_else(|| {
         heap::collect(Collection::Major);
         take_stack()
     }) else {
         return -1;
     };
-    let limit = stack.limit().get() + RESERVE_BYTES;
-    // SAFETY: the stack is mapped until the heap is told otherwise, and the caller vouches for the owner.
-    let number = unsafe { heap::add_stack(owner, stack.base().get()) };
-    let coroutine = Coroutine::with_stack(stack, move |yielder, ()| {
-        STACK_LIMIT.store(limit, Relaxed);
-        YIELDER.set(Some(yielder));
-        backtrace::call_outermost(|| entry(owner));
-    });
-    SUSPENDED.with_borrow_mut(|suspended| {
-        suspended.resize_with(suspended.len().max(number + 1), || None);
-        suspended[number] = Some(ManuallyDrop::new(coroutine));
+    let (base, limit) = (stack.base().get(), stack.limit().get() + RESERVE_BYTES);
+    // As `swap` leaves a stack: r15 to r12, rbx, rbp, and where to return.
+    let frame = [0, limit, owner as usize, entry as usize, 0, 0, start as extern "C" fn() as usize];
+    let top = base - size_of_val(&frame);
+    // SAFETY: the stack is unused, and mapped until the heap gives it up. The caller vouches for the owner.
+    let number = unsafe {
+        (top as *mut [usize; 7]).write(frame);
+        heap::add_stack(owner, top, base)
+    };
+    IN_USE.with_borrow_mut(|in_use| {
+        in_use.resize_with(in_use.len().max(number + 1), || None);
+        in_use[number] = Some(stack);
     });
     number as i64
 }
@@ -69,54 +59,55 @@ unsafe extern "C" fn y2l_stack_new(entry: extern "C" fn(Word) -> i64, owner: Wor
 export!(
     #[inline(always)]
     fn stack_switch(next: usize, is_last: bool) {
-        let (limit, yielder, outermost) = (STACK_LIMIT.load(Relaxed), YIELDER.get(), backtrace::OUTERMOST_FRAME.get());
-        let mut registers = [0_usize; 5];
-        // SAFETY: this stores the registers that callers may have left values in; any that this function has changed
-        // are saved above them. The yielder lives as long as its stack, which is running.
-        unsafe {
-            asm!(
-                "mov [rdi], rbx", "mov [rdi + 8], r12", "mov [rdi + 16], r13", "mov [rdi + 24], r14", "mov [rdi + 32], r15",
-                in("rdi") registers.as_mut_ptr(), options(nostack, preserves_flags)
-            );
-            heap::switch_stack(registers.as_ptr() as usize, next);
-            match yielder {
-                Some(yielder) => (*yielder).suspend(Switch { next, is_last }),
-                None => run_others(next),
-            }
+        let (limit, outermost) = (STACK_LIMIT.load(Relaxed), OUTERMOST_FRAME.get());
+        if is_last {
+            recycle_abandoned();
         }
-        hint::black_box(&registers);
+        // SAFETY: nothing comes between the two, and the next stack was left by `swap` or made to look so.
+        unsafe {
+            let (own_top, next_top) = heap::switch_stack(next, is_last);
+            swap(own_top, next_top);
+        }
         STACK_LIMIT.store(limit, Relaxed);
-        YIELDER.set(yielder);
-        backtrace::OUTERMOST_FRAME.set(outermost);
+        OUTERMOST_FRAME.set(outermost);
     }
 );
 
-/// Returns when one of them switches to the first.
-fn run_others(mut number: usize) {
-    while number != FIRST {
-        let mut coroutine = SUSPENDED.with_borrow_mut(|suspended| suspended[number].take()).expect("it is suspended");
-        let CoroutineResult::Yield(Switch { next, is_last }) = coroutine.resume(()) else {
-            unreachable!("it ends with a switch")
-        };
-        SUSPENDED.with_borrow_mut(|suspended| suspended[number] = Some(coroutine));
-        if is_last {
-            recycle(number);
-        }
-        number = next;
-    }
+/// Pushes the registers that a callee must keep, which also shows them to the collector, and pops another stack's.
+///
+/// # Safety
+/// `next_top` must be where this left a stack that has not run since.
+#[unsafe(naked)]
+unsafe extern "C" fn swap(own_top: *mut usize, next_top: usize) {
+    naked_asm!(
+        "push rbp; push rbx; push r12; push r13; push r14; push r15",
+        "mov [rdi], rsp",
+        "mov rsp, rsi",
+        "pop r15; pop r14; pop r13; pop r12; pop rbx; pop rbp",
+        "ret"
+    )
+}
+
+/// Where the first `swap` to a stack returns, with the stack empty and so aligned for a call.
+#[unsafe(naked)]
+extern "C" fn start() {
+    naked_asm!("mov rdi, r12; mov rsi, r13; mov rdx, r14", "call {run}", "ud2", run = sym run)
+}
+
+extern "C" fn run(entry: Entry, owner: Word, limit: usize) {
+    STACK_LIMIT.store(limit, Relaxed);
+    backtrace::call_outermost(|| entry(owner));
 }
 
 fn take_stack() -> Option<DefaultStack> {
-    heap::take_abandoned_stacks().into_iter().for_each(recycle);
+    recycle_abandoned();
     SPARE.with_borrow_mut(Vec::pop).or_else(|| DefaultStack::new(STACK_BYTES).ok())
 }
 
-fn recycle(number: usize) {
-    heap::remove_stack(number);
-    let coroutine = SUSPENDED.with_borrow_mut(|suspended| suspended[number].take()).expect("it is suspended");
-    let mut coroutine = ManuallyDrop::into_inner(coroutine);
-    // SAFETY: it is suspended in `stack_switch`, and neither that nor generated code has anything to drop.
-    unsafe { coroutine.force_reset() };
-    let stack = coroutine.into_stack();
-    SPARE.with_borrow_mut(|spare| spare.extend((spare.len() < MOST_SPARE).then_some(stack)));
+#[inline(never)]
+fn recycle_abandoned() {
+    while let Some(number) = heap::take_abandoned_stack() {
+        let stack = IN_USE.with_borrow_mut(|in_use| in_use[number].take());
+        SPARE.with_borrow_mut(|spare| spare.extend(stack.filter(|_| spare.len() < MOST_SPARE)));
+    }
 }

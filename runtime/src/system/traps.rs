@@ -12,6 +12,7 @@ use super::{Outcome, checked, sharing, signal};
 const SIGNAL_LIMIT: usize = 65;
 
 static ARRIVALS: [AtomicU32; SIGNAL_LIMIT] = [const { AtomicU32::new(0) }; SIGNAL_LIMIT];
+#[unsafe(export_name = "y2l_signal_arrivals")]
 static TOTAL_ARRIVALS: AtomicU32 = AtomicU32::new(0);
 /// Whether the prelude will soon look for signals.
 static ATTENDED: AtomicBool = AtomicBool::new(false);
