@@ -1,7 +1,7 @@
-//! Passes over the call graph as a whole.
+//! Passes over the program as a whole.
 
 use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap};
-use ir::{Block, Edge, Executable, Exit, FuncId, Function, Literal, ModuleId, Op, Site, Type};
+use ir::{Block, Edge, Executable, Exit, FuncId, Function, Inst, Literal, ModuleId, Op, Site, Type};
 use petgraph::visit::{DfsPostOrder, Walker};
 
 /// The functions that can run, each after those that it calls, except around a cycle.
@@ -27,6 +27,17 @@ pub fn drop_unused(program: &mut Executable) {
     }
     (program.entry, program.stack_overflow) = (renamed[program.entry], renamed[program.stack_overflow]);
     program.functions = kept;
+}
+
+/// Many globals only say whether another has been assigned, for a `defined?` that the program never asks.
+pub fn drop_unread_globals(program: &mut Executable) {
+    let read = |inst: &Inst| if let Op::GlobalGet(global) = inst.op { Some(global) } else { None };
+    let read = ir::set_of(program.functions.values().flat_map(Function::insts).filter_map(read));
+    for inst in program.functions.values_mut().flat_map(Function::insts_mut) {
+        if matches!(inst.op, Op::GlobalSet(global) if !read.contains(global)) {
+            (inst.op, inst.args) = (Op::Const(Literal::NIL), Default::default());
+        }
+    }
 }
 
 /// Makes one function of each cycle raise `SystemStackError` when the stack is full.

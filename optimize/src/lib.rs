@@ -44,6 +44,7 @@ const fn required(name: &'static str, run: fn(&mut Executable)) -> Pass {
 }
 
 const PASSES: &[Pass] = &[
+    optional("drop unread globals", calls::drop_unread_globals),
     optional("find hot code", heat::mark),
     optional("find diluted code", dilution::run),
     optional("inline", inline::bottom_up),

@@ -1,7 +1,12 @@
 module Internal
   # A stack and the block that runs on it. It passes no values, so one type serves every fiber, thread and cursor.
   class Strand
-    def self.current = $strand ||= Primitive.allocate(Strand).setup(nil, nil).on_first_stack
+    def self.current = $strand || first
+
+    def self.first
+      Primitive.rare
+      $strand = Primitive.allocate(Strand).setup(nil, nil).on_first_stack
+    end
 
     # One that belongs to the running thread, and starts with a copy of the running one's storage.
     def self.beside(&body) = Primitive.allocate(Strand).setup(current.root, body).inherit

@@ -8,7 +8,7 @@ struct Kernel(String);
 impl Kernel {
     /// `$n` is an Integer of which nothing is known.
     fn of(source: &str, arguments: &str) -> Kernel {
-        let program = format!("{source}\n$n = ARGV[0].to_i\n3.times {{ p kernel({arguments}) }}\n");
+        let program = format!("{source}\n$n = ARGV[0].to_i\n3.times {{ p kernel({arguments}) }}\np $kept\n");
         let ir = Sandbox::with_main(program).output(&["--verify", "--emit=ir", "main.rb"]);
         let is_kernel = |text: &&str| text.lines().next().unwrap().contains("#kernel\"");
         let remarks = ir.lines().filter(|line| line.starts_with("remark")).filter(is_kernel);
@@ -54,7 +54,7 @@ fn a_block_is_inlined_and_a_recursive_method_is_not() {
 #[test]
 fn a_base_case_is_inlined_unless_it_has_effects() {
     Kernel::of("def kernel(n) = n < 2 ? n : kernel(n - 1) + kernel(n - 2)", "$n").has("InlineBaseCase done");
-    Kernel::of("def kernel(n) = ($calls = n) < 2 ? n : kernel(n - 1) + 1", "$n")
+    Kernel::of("def kernel(n) = ($kept = n) < 2 ? n : kernel(n - 1) + 1", "$n")
         .has("InlineBaseCase missed, NoCheapBaseCase");
 }
 
@@ -144,7 +144,8 @@ fn a_character_is_not_made_unless_it_is_kept() {
 #[test]
 fn a_literal_is_shared_unless_it_can_change() {
     let allocations = |body: &str| {
-        let llvm = Sandbox::with_main(format!("s = ARGV[0].to_s\n{body}")).output(&["--emit=llvm", "main.rb"]);
+        let llvm = Sandbox::with_main(format!("s = ARGV[0].to_s\n{body}\np $found, $kept"))
+            .output(&["--emit=llvm", "main.rb"]);
         llvm.split("\ndefine ")
             .find(|function| function.lines().next().unwrap().contains("<main>"))
             .unwrap()
@@ -165,4 +166,10 @@ fn masked_arithmetic_stays_in_a_word() {
 fn a_product_is_fused_with_its_modulus_unless_it_is_kept() {
     Kernel::of_integer("n * n % 1_000_000_007").has("FuseModulo done");
     Kernel::of_integer("($kept = n * n) % 1_000_000_007").has("FuseModulo missed, ProductIsKept");
+}
+
+#[test]
+fn a_global_is_not_stored_unless_it_is_read() {
+    Kernel::of_integer("$last = n").lacks("globalset");
+    Kernel::of_integer("before = $last; $last = n; before").has("globalset");
 }
