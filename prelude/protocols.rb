@@ -162,25 +162,31 @@ class BasicObject
 end
 
 module Internal
-  # The walks in progress, as three identities each.
+  # The walks in progress. `$walks` starts with the heads of 256 chains, so that a deep walk stays linear. A stack
+  # follows, with five fixnums for each walk: its chain, the walk before it on that chain, and three identities.
   module Walks
     def self.enter(tag, object, other)
-      walks = $walks ||= Primitive.array_new(24)
-      at = Primitive.array_length(walks)
-      walks.__push(tag).__push(object).__push(other)
-      while Primitive.fixnum_le(0, at = Primitive.fixnum_sub(at, 3))
-        return true if holds?(walks, at, 1, object) && holds?(walks, at, 0, tag) && holds?(walks, at, 2, other)
+      walks = $walks ||= Primitive.array_new(320).__extend(256, 0)
+      chain = Primitive.int_and(Hashing.digest(object), 255)
+      at = Primitive.array_load(walks, chain)
+      Primitive.array_store(walks, chain, Primitive.array_length(walks))
+      walks.__push(chain).__push(at).__push(tag).__push(object).__push(other)
+      until Primitive.int_eq(at, 0)
+        return true if holds?(walks, at, 3, object) && holds?(walks, at, 2, tag) && holds?(walks, at, 4, other)
+
+        at = field(walks, at, 1)
       end
       false
     end
 
-    def self.holds?(walks, at, offset, identity)
-      Primitive.int_eq(Primitive.array_load(walks, Primitive.fixnum_add(at, offset)), identity)
-    end
+    def self.field(walks, at, offset) = Primitive.array_load(walks, Primitive.fixnum_add(at, offset))
+    def self.holds?(walks, at, offset, identity) = Primitive.int_eq(field(walks, at, offset), identity)
 
     def self.leave
-      walks = $walks
-      Primitive.array_set_length(walks, Primitive.fixnum_sub(Primitive.array_length(walks), 3)) if walks
+      walks = $walks or return
+      at = Primitive.fixnum_sub(Primitive.array_length(walks), 5)
+      Primitive.array_store(walks, field(walks, at, 0), field(walks, at, 1))
+      Primitive.array_set_length(walks, at)
     end
   end
 end

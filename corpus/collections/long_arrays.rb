@@ -22,3 +22,16 @@ p [numbers.reverse.first(3), floats.reverse.last(3), numbers.map(&:to_s).reverse
   40.times { |i| halves[-i] = i }
   p [list.uniq.size, list.uniq { |i| i % 3 }, (list - [1, *20..40]).size, (list & list.reverse).last, halves.size, halves.first]
 end
+
+[11, 30, 31, 200].each { |count| p Array.new(1000) { |i| i }.sample(count, random: Random.new(count)).then { |list| [list.sum, list.last(3)] } }
+
+queue = numbers.reverse
+rest = queue[1..]
+p [rest.reverse.first, rest.shuffle(random: Random.new(1)).first(3), rest.first, queue.first(2)]
+
+chain, twin = Array.new(2) { (1..1500).inject([]) { |tail, number| [number, tail] } }
+p [chain == twin, chain.hash == twin.hash, chain.flatten.sum, chain.inspect.size]
+innermost = chain
+innermost = innermost.last until innermost.empty?
+innermost << chain
+p [chain == twin, chain.inspect[-1510, 12]]

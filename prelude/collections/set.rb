@@ -50,7 +50,7 @@ class Set
 
   def add?(element)
     __check_frozen
-    raise "can't add a new item into set during iteration" if @table.__iterating? && !include?(element)
+    __refuse_new_element if @table.__iterating? && !include?(element)
 
     before = size
     @table.__store(element, true)
@@ -242,6 +242,11 @@ class Set
     raise ArgumentError, "value must be enumerable"
   end
 
+  def __refuse_new_element
+    Primitive.cold
+    raise "can't add a new item into set during iteration"
+  end
+
   def __check_set(other) = Set === other ? other : raise(ArgumentError, "value must be a set")
 
   def __flatten_into(result)
@@ -264,7 +269,7 @@ class Set
 
         joined = groups[other]
         kept = groups[index]
-        groups.map! { |group| group == joined ? kept : group }
+        groups.map! { |group| group == joined ? kept : group } unless joined == kept
       end
     end
     position = -1

@@ -55,6 +55,7 @@ class Array
   end
 
   def reverse
+    Primitive.appends # No slice can be sharing the new array yet.
     result = __copy
     last = Primitive.fixnum_sub(Primitive.array_length(self), 1)
     __each_index { |index| Primitive.array_store(result, index, Primitive.array_load(self, Primitive.fixnum_sub(last, index))) }
@@ -102,7 +103,8 @@ class Array
     result
   end
 
-  def shuffle(random: nil) = __copy.shuffle!(random:)
+  # The second copy is never overwritten, so its slices can share its storage.
+  def shuffle(random: nil) = __copy.shuffle!(random:).__copy
 
   def shuffle!(random: nil)
     __check_frozen
@@ -120,7 +122,9 @@ class Array
     return __at(length < 2 ? 0 : Random.__below(random, length)) if single
 
     count = __available(0, Internal::Count.check(count, "negative sample number"))
-    count <= 10 ? __sample_few(count, random) : __sample_many(count, random)
+    return __sample_few(count, random) if count <= 10
+
+    count < length / 32 ? __sample_sparsely(count, random) : __sample_many(count, random)
   end
 
   # Up to this length CRuby searches with `eql?` alone and never calls `hash`.
@@ -198,6 +202,19 @@ class Array
       taken.__splice(rank, 0, [position])
       Primitive.array_load(self, position)
     end
+  end
+
+  # Makes the swaps of `__sample_many` in a table of moved positions, and not in a copy.
+  def __sample_sparsely(count, random)
+    pool = length
+    moved = {}.__reserve(count)
+    positions = Array.new(count) do |index|
+      chosen = index + Random.__below(random, pool - index)
+      position = moved.__lookup(chosen) { chosen }
+      moved.__store(chosen, moved.__lookup(index) { index })
+      position
+    end
+    positions.all? { |position| position < length } ? positions.__map { |position| Primitive.array_load(self, position) } : []
   end
 
   def __sample_many(count, random)

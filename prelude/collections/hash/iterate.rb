@@ -23,7 +23,7 @@ class Hash
   def to_h
     return Primitive.same?(Primitive.class_of(self), Hash) ? self : {}.replace(self) unless block_given?
 
-    result = {}
+    result = {}.__reserve(@size)
     __each { |key, value| result.__store_pair(yield(key, value)) }
     result
   end
@@ -94,7 +94,7 @@ class Hash
   def compact! = reject! { |_, value| NilClass === value }
 
   def invert
-    result = {}
+    result = {}.__reserve(@size)
     __each { |key, value| result.__store(value, key) }
     result
   end
@@ -120,7 +120,7 @@ class Hash
     return __enumerator(:transform_keys) if no_mapping && !block_given?
 
     mapping = mapping.__to_hash unless no_mapping
-    result = {}
+    result = {}.__reserve(@size)
     __each { |key, value| result.__store(__new_key(key, mapping, &block), value) }
     result
   end

@@ -44,6 +44,8 @@ module Library
         c = a.dup; c.shift until c.empty?; c
         c = a; c = c[1..] until c.empty?; c
         c = a; c = c.drop(1) until c.empty?; c
+        c = a.reverse; _, *c = c until c.empty?; c
+        c = a.dup; c[0] = x; c = c[1..] until c.empty?; c
         a.insert(n / 2, a.delete_at(n / 2)); a.first
         a[1, n / 2]
         a.take(n / 2)
@@ -85,6 +87,8 @@ module Library
         sorted.bsearch { |e| (e <=> x) >= 0 }
         a.shuffle(random: Random.new(1))
         a.sample; n
+        a.sample(20).size
+        a.first(1000).inject([]) { |c, e| [e, c] }.flatten
         a.join(",")
         a.inspect
       RUBY
