@@ -23,7 +23,7 @@ p [numbers.reverse.first(3), floats.reverse.last(3), numbers.map(&:to_s).reverse
   p [list.uniq.size, list.uniq { |i| i % 3 }, (list - [1, *20..40]).size, (list & list.reverse).last, halves.size, halves.first]
 end
 
-[11, 30, 31, 200].each { |count| p Array.new(1000) { |i| i }.sample(count, random: Random.new(count)).then { |list| [list.sum, list.last(3)] } }
+[3, 10, 11, 30, 31, 200].each { |count| p Array.new(1000) { |i| i }.sample(count, random: Random.new(count)).then { |list| [list.sum, list.last(3)] } }
 
 queue = numbers.reverse
 rest = queue[1..]

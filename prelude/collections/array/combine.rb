@@ -58,7 +58,11 @@ class Array
     Primitive.appends # No slice can be sharing the new array yet.
     result = __copy
     last = Primitive.fixnum_sub(Primitive.array_length(self), 1)
-    __each_index { |index| Primitive.array_store(result, index, Primitive.array_load(self, Primitive.fixnum_sub(last, index))) }
+    index = 0
+    while Primitive.fixnum_le(index, last)
+      Primitive.array_store(result, index, Primitive.array_load(self, Primitive.fixnum_sub(last, index)))
+      index = Primitive.fixnum_add(index, 1)
+    end
     result
   end
 
@@ -189,7 +193,7 @@ class Array
   # Each draw counts among the positions not taken yet.
   def __sample_few(count, random)
     pool = length
-    taken = []
+    taken = Primitive.array_new(count)
     draws = Array.new(count) { |drawn| Random.__below(random, pool - drawn) }
     return [] if length < pool
 
@@ -199,7 +203,7 @@ class Array
         position += 1
         rank += 1
       end
-      taken.__splice(rank, 0, [position])
+      (taken.__push(position).length - 1).downto(rank + 1) { |later| taken.__swap(later, later - 1) }
       Primitive.array_load(self, position)
     end
   end

@@ -44,7 +44,7 @@ module Library
         c = a.dup; c.shift until c.empty?; c
         c = a; c = c[1..] until c.empty?; c
         c = a; c = c.drop(1) until c.empty?; c
-        c = a.reverse; _, *c = c until c.empty?; c
+        c = a.reverse; c = c[1..] until c.empty?; c
         c = a.dup; c[0] = x; c = c[1..] until c.empty?; c
         a.insert(n / 2, a.delete_at(n / 2)); a.first
         a[1, n / 2]
