@@ -14,6 +14,20 @@ module Kernel
 
   def __stack_overflow = raise(SystemStackError, "stack level too deep")
 
+  def __error_to_raise(error = (bare = true; nil), message = (plain = true; nil), lines = (here = true; nil),
+                       cause: (automatic = true; nil), **keywords)
+    Primitive.optional_keywords
+    Primitive.cold
+    ArgumentError.__raise("only cause is given with no arguments") if bare && !automatic
+    error = if bare then $current_error || RuntimeError.new("")
+            elsif plain && keywords && !keywords.empty? then error.__to_error(keywords, nil)
+            else error.__to_error(message, plain)
+            end
+    error.__send__(:set_backtrace, lines) unless here
+    error.__with_cause(cause) unless automatic
+    error
+  end
+
   def __at_exit(handler)
     ($exit_handlers ||= []).__push(handler)
     handler
@@ -21,19 +35,10 @@ module Kernel
 
   module_function
 
-  def raise(error = (bare = true; nil), message = (plain = true; nil), lines = (here = true; nil),
-            cause: (automatic = true; nil), **keywords)
+  def raise(...)
     Primitive.silent
-    Primitive.optional_keywords
     Primitive.cold
-    ArgumentError.__raise("only cause is given with no arguments") if bare && !automatic
-    error = if bare then $current_error || RuntimeError.new("")
-            elsif keywords && plain then error.__to_error(keywords, nil)
-            else error.__to_error(message, plain)
-            end
-    error.__send__(:set_backtrace, lines) unless here
-    error.__with_cause(cause) unless automatic
-    error.__throw
+    __error_to_raise(...).__throw
   end
   alias fail raise
   module_function :fail

@@ -76,18 +76,22 @@ class Exception
     link = link.cause while link && !Primitive.same?(link, self)
     raise ArgumentError, "circular causes" if link && !Primitive.same?(cause, self)
 
-    @cause = cause unless link
+    @cause = cause if cause && !link
     @has_cause = true
     self
   end
 
   def __throw
     @trace = Primitive.backtrace_capture unless @trace || @backtrace
+    $current_error = __caused_here
+    Primitive.throw(self)
+  end
+
+  def __caused_here
     handled = $current_error
     @cause = handled unless @has_cause || Primitive.same?(handled, self)
     @has_cause = true
-    $current_error = self
-    Primitive.throw(self)
+    self
   end
 
   # This error's part of a report, without its causes.

@@ -69,3 +69,10 @@ at_exit { puts "first registered, #{$!.inspect}" }
 END { puts "last registered" }
 BEGIN { puts "begin" }
 exit
+
+def fail_with(*arguments, **keywords) = raise(*arguments, **keywords)
+begin
+  fail_with("outer", cause: IOError.new("inner"))
+rescue => e
+  p e, (raise(e, cause: nil) rescue $!.cause)
+end

@@ -6,7 +6,16 @@ class Fiber
     def current = Internal::Strand.current.fiber || Primitive.allocate(Fiber).__adopt(Internal::Strand.current, true)
     def yield(*values) = current.__yield(values.__packed)
     def blocking? = current.blocking? && 1
-    def [](key) = Internal::Strand.current.storage&.[](__key(key))
+    def blocking(&block) = current.__while_blocking(&block)
+    # There is never a scheduler, since `set_scheduler` is refused.
+    def scheduler = nil
+    def current_scheduler = nil
+    def schedule(*) = Kernel.raise("No scheduler is available!")
+
+    def [](key)
+      symbol = __key(key)
+      Internal::Strand.current.storage&.[](symbol)
+    end
 
     def []=(key, value)
       strand = Internal::Strand.current
@@ -36,15 +45,12 @@ class Fiber
 
   def resume(*values)
     __send(values) { |value| @received = value }
-    __strand.resume
-    @given
+    __resume
   end
 
   def transfer(*values)
-    from = Fiber.current
     __send(values) { |value| @transferred = value }
-    __strand.transfer
-    from.__transferred
+    __transfer
   end
 
   def raise(...)
@@ -53,10 +59,12 @@ class Fiber
     Kernel.raise FiberError, "dead fiber called" unless alive?
 
     __interrupt(error)
-    @given
   end
 
   def kill
+    return false if @is_killed
+
+    @is_killed = true
     if __strand.created? then __strand.discard
     elsif alive? then __interrupt(:kill)
     end
@@ -92,6 +100,14 @@ class Fiber
   def __transferred = @transferred
   def __hand(value) = @transferred = value
 
+  def __while_blocking
+    before = @blocking
+    @blocking = true
+    yield self
+  ensure
+    @blocking = before
+  end
+
   def __own_strand
     __strand.running? ? __strand : Kernel.raise(ArgumentError, "Fiber storage can only be accessed from the Fiber it belongs to")
   end
@@ -99,6 +115,17 @@ class Fiber
   # The first values are the block's arguments.
   def __send(values)
     __strand.created? ? @arguments = values : yield(values.__packed)
+  end
+
+  def __resume
+    __strand.resume
+    @given
+  end
+
+  def __transfer
+    from = Fiber.current
+    __strand.transfer
+    from.__transferred
   end
 
   def __yield(value)
@@ -117,14 +144,14 @@ class Fiber
     Kernel.raise FiberError, "fiber called across threads" unless Primitive.same?(strand.root, Internal::Strand.current.root)
 
     strand.pending = pending
-    @given = nil
-    strand.yielding? ? strand.resume : strand.transfer
+    fiber = strand.fiber || self
+    strand.yielding? ? fiber.__resume : fiber.__transfer
   end
 
   def __checked_storage(storage)
     return if storage.nil?
 
-    Kernel.raise ArgumentError, "storage must be a hash" unless Hash === storage
+    Kernel.raise TypeError, "storage must be a hash" unless Hash === storage
     Kernel.raise FrozenError, "storage must not be frozen" if storage.frozen?
     storage.each_key { |key| Kernel.raise TypeError, "wrong argument type #{key.__class_name} (expected Symbol)" unless Symbol === key }
     storage.dup

@@ -12,12 +12,8 @@ module Internal
     def self.beside(&body) = Primitive.allocate(Strand).setup(current.root, body).inherit
     def self.for_thread(&body) = Primitive.allocate(Strand).setup(nil, body).inherit
 
-    # What `Fiber#raise` and `Thread#raise` make of their arguments.
-    def self.error(error = (bare = true; nil), message = (plain = true; nil), lines = (here = true; nil))
-      made = bare ? RuntimeError.new("unhandled exception") : error.__to_error(message, plain)
-      made.__send__(:set_backtrace, lines) unless here
-      made
-    end
+    # What `Fiber#raise` and `Thread#raise` make of their arguments. Its cause is the caller's error.
+    def self.error(...) = __error_to_raise(...).__caused_here
 
     def setup(root, body)
       @root = root
