@@ -15,6 +15,8 @@ class Method
 
   def call(...)
     Primitive.silent
+    return Primitive.send(@receiver, :method_missing, @name, ...) if @maybe_missing
+
     entry = @entry
     entry ? Primitive.invoke(@receiver, entry, @family, @name, ...) : Primitive.send(@receiver, @name, ...)
   end
@@ -46,6 +48,11 @@ class Method
   def super_method
     entry = __entry.above(@receiver.__call_behaviour)
     Primitive.allocate(Method).__setup(@receiver, @family, entry.name, entry) if entry
+  end
+
+  def __missing
+    @maybe_missing = true
+    self
   end
 
   def __family = @family
@@ -147,7 +154,8 @@ module Kernel
   def __method_object(name)
     Primitive.static(:name)
     entry = __method_entry(name) unless Primitive.fixed?(self, name)
-    Primitive.allocate(Method).__setup(self, Primitive.class_family(self), name, entry)
+    method = Primitive.allocate(Method).__setup(self, Primitive.class_family(self), name, entry)
+    Primitive.overrides?(self, :respond_to_missing?) && !Primitive.responds_privately?(self, name) ? method.__missing : method
   end
 end
 
@@ -244,10 +252,9 @@ module Internal
       kinds = parameters.map { |parameter| parameter.first }
       fewest = kinds.count(:req)
       needs_keywords = kinds.include?(:keyreq)
-      return -fewest - 1 if kinds.include?(:opt) || kinds.include?(:rest)
-      return fewest + 1 if needs_keywords
-
-      kinds.include?(:key) || kinds.include?(:keyrest) ? -fewest - 1 : fewest
+      fewest += 1 if needs_keywords
+      takes_keywords = kinds.include?(:key) || kinds.include?(:keyrest)
+      kinds.include?(:opt) || kinds.include?(:rest) || (takes_keywords && !needs_keywords) ? -fewest - 1 : fewest
     end
   end
 end

@@ -11,7 +11,7 @@ class Module
   def included_modules = ancestors.reject { |ancestor| Class === ancestor || Primitive.same?(ancestor, self) }
 
   def include?(mod)
-    raise TypeError, "wrong argument type #{mod.__describe} (expected module)" if !(Module === mod) || Class === mod
+    raise TypeError, "wrong argument type #{mod.__describe} (expected Module)" if !(Module === mod) || Class === mod
 
     !Primitive.same?(self, mod) && __descends_from?(mod)
   end
@@ -37,10 +37,20 @@ class Module
 
   def const_missing(name)
     Primitive.silent
-    __name_error("uninitialized constant #{"#{__name}::" unless Primitive.same?(self, Object)}#{name}", name)
+    error = $private_constant_error
+    Primitive.call(error) if error
+    __name_error("uninitialized constant #{"#{__shown_name}::" unless Primitive.same?(self, Object)}#{name}", name)
   end
 
   def __name = Primitive.module_name(self) || __description
+
+  # The name in a NameError.
+  def __shown_name
+    return __name unless Primitive.overrides?(self, :name) || Primitive.overrides?(self, :inspect)
+
+    name = __send__(:name)
+    String === name ? name : __inspect
+  end
 
   def __description
     object = Primitive.attached(self)

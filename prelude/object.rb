@@ -1,12 +1,14 @@
 # What every object can do.
 
 class BasicObject
+  BasicObject = ::BasicObject
+
   def initialize = nil
   def ==(other) = Primitive.same?(self, other)
   def equal?(other) = Primitive.same?(self, other)
   def !=(other) = self == other ? false : true
   def ! = self ? false : true
-  def __id__ = Primitive.identity(self)
+  def __id__ = ::Integer === self && Primitive.fixnum?(self) ? (2 * self) + 1 : Primitive.identity(self)
 
   def __send__(name, ...)
     Primitive.silent
@@ -53,7 +55,7 @@ module Kernel
   def class = Primitive.class_of(self)
   def nil? = false
   def itself = self
-  def object_id = Primitive.identity(self)
+  def object_id = __id__
   def hash = Primitive.identity(self)
   def eql?(other) = Primitive.same?(self, other)
   def ===(other) = __same_or_equal?(other)
@@ -92,13 +94,14 @@ module Kernel
   def then = block_given? ? yield(self) : to_enum(:then) { 1 }
   alias yield_self then
 
-  def dup
+  def __dup
     return self if __immediate?
 
     copy = __blank_copy
     copy.initialize_dup(self)
     copy
   end
+  alias dup __dup
 
   def clone(freeze: nil)
     unless freeze.nil? || TrueClass === freeze || FalseClass === freeze
@@ -118,19 +121,31 @@ module Kernel
 
   def inspect
     names = Primitive.field_names(self)
-    return __default_to_s if names.empty?
+    shown = __inspected_names if Primitive.overrides?(self, :instance_variables_to_inspect)
+    return __default_to_s if (shown ? names & shown : names).empty?
 
     __guard_recursion(:inspect, nil) do |recursive|
       text = "#<#{__class_name}:#{__address}"
       next text.__append(" ...>") if recursive
 
       values = Primitive.field_values(self)
+      separator = " "
       names.__each_index do |index|
-        text.__append("#{"," if index > 0} #{Primitive.array_load(names, index)}=")
+        next if shown && !shown.include?(Primitive.array_load(names, index))
+
+        text.__append("#{separator}#{Primitive.array_load(names, index)}=")
+        separator = ", "
         text.__append(Primitive.array_load(values, index).__inspect)
       end
       text.__append(">")
     end
+  end
+
+  def __inspected_names
+    names = __send__(:instance_variables_to_inspect)
+    return names if NilClass === names || Array === names
+
+    raise TypeError, "Expected #instance_variables_to_inspect to return an Array or nil, but it returned #{names.__class_name}"
   end
 
   def __immediate? = Symbol === self || NilClass === self || TrueClass === self || FalseClass === self
@@ -142,9 +157,18 @@ module Kernel
 
   private
 
-  def initialize_copy(_original) = self
+  def initialize_copy(original)
+    return self if Primitive.same?(self, original)
+
+    __check_frozen
+    return self if Primitive.same?(Primitive.class_of(self), Primitive.class_of(original))
+
+    raise TypeError, "initialize_copy should take same class object"
+  end
+
   def initialize_dup(original) = initialize_copy(original)
   def initialize_clone(original, freeze: nil) = initialize_copy(original) # rubocop:disable Lint/UnusedMethodArgument
+  def instance_variables_to_inspect = nil
   def respond_to_missing?(_name, _include_all) = false
 end
 

@@ -4,7 +4,14 @@ class Proc
   class << self
     alias allocate __no_allocator
 
-    def new(&block) = block || raise(ArgumentError, "tried to create Proc object without a block")
+    def new(*arguments, &block)
+      raise ArgumentError, "tried to create Proc object without a block" unless block
+
+      is_ours = Primitive.same?(self, Proc) ? !block.__field_holder : Primitive.same?(Primitive.class_of(block), self)
+      made = is_ours ? block : Primitive.copy(block).__become(self)
+      made.initialize(*arguments, &block)
+      made
+    end
   end
 
   def call(...)

@@ -96,6 +96,8 @@ pub enum Hidden {
     /// The module that the running method was found in.
     Home,
     MethodName,
+    /// The name that it was called by, which differs for an alias.
+    CalledName,
     /// Where the caller keeps `$~`.
     MatchCell,
     /// The caller's `self`, for the check on protected methods.

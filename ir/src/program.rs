@@ -109,6 +109,7 @@ impl crate::call::Hidden {
             Self::Definee => "%definee",
             Self::Home => "%home",
             Self::MethodName => "%method",
+            Self::CalledName => "%called",
             Self::MatchCell => "%match",
             Self::Caller => "%caller",
             Self::UnpackedKinds => "%unpacked_kinds",

@@ -65,6 +65,8 @@ reflections! {
     MayRemove "may_remove";
     /// `(mod, other)`: give it the other's methods and constants.
     MayMix "may_mix";
+    /// `(object, class)`: make an Array or Proc an instance of that subclass.
+    MayBecome "may_become";
     /// `(mod, name, value)`
     MayAssign "may_assign";
     /// `(mod, name)`: remove or hide a constant.
@@ -80,6 +82,10 @@ reflections! {
     RemoveField "remove_field";
     /// `(object)`: the instance variables that are set and have a place in its layout.
     DeclaredFields "declared_fields";
+    /// `(object)`: the instance variables whose order of assignment it records.
+    RankedFields "ranked_fields";
+    /// `(object, name)`: the position of the name among those, or `nil`.
+    FieldRank "field_rank";
 
     /// `(name, prefix, suffix)`: a literal Symbol made of three.
     Affixed "affixed";
@@ -98,4 +104,5 @@ pub enum Change {
     Subclass(ModuleId),
     /// A `class` or `module` statement that takes the constant to be what the index says.
     Opening(ModuleId, Name),
+    Autoload(ModuleId, Name),
 }

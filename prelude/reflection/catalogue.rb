@@ -52,11 +52,12 @@ module Kernel
     Internal::Behaviour.numbered(target).mix(Internal::Behaviour.numbered(mixin), Primitive.int_eq(prepended, 1))
   end
 
+  def __note_autoload(owner, name) = owner.__behaviour.constants.mark(name, :autoload, :public)
   def __note_subclass(number) = Internal::Behaviour.numbered(number).enrol
 
   def __note_opening(row)
     entry = Internal::Behaviour.owning(row).constants.find(Internal::Catalogue.symbol(row, 2))
-    return if Primitive.same?(entry.kind, :absent) || Primitive.int_eq(entry.row, row)
+    return if Primitive.same?(entry.kind, :absent) || Primitive.same?(entry.kind, :autoload) || Primitive.int_eq(entry.row, row)
 
     Primitive.unsupported("a `class` or `module` statement for a constant that was set or removed under a computed name")
   end

@@ -49,11 +49,7 @@ class Module
   def __closed_error
     Primitive.cold
     object = Primitive.attached(self) || self
-    kind = if Primitive.same?(object, self) then Class === self ? "class" : "module"
-           elsif Module === object then Class === object ? "Class" : "Module"
-           else "object"
-           end
-    message = "can't modify frozen #{kind}: #{object.__to_string}"
+    message = "can't modify frozen #{object.__class_name}: #{object.__to_string}"
     Primitive.allocate(FrozenError).__with_message(message).__with_receiver(object).__throw
   end
 
@@ -171,11 +167,14 @@ class Class
     __setup_module(behaviour)
   end
 
-  def __allocate_unless_singleton
+  # What `Primitive.allocate` does for the classes that it cannot allocate by itself.
+  def __allocate_specially
     raise TypeError, "can't create instance of singleton class" if Primitive.attached(self)
 
-    Primitive.allocate(self)
+    __blank_instance
   end
+
+  def __blank_instance = Primitive.allocate(self)
 
   private
 
@@ -183,7 +182,7 @@ class Class
 end
 
 class BasicObject
-  def __subclass = ::Kernel.raise(::TypeError, "superclass must be an instance of Class (given #{__as_receiver})")
+  def __subclass = ::Kernel.raise(::TypeError, "superclass must be an instance of Class (given an instance of #{__class_name})")
   def __frozen? = Primitive.frozen?(self)
   def __freeze = Primitive.freeze(self)
 
@@ -197,7 +196,7 @@ class BasicObject
     modules.__each do |mod|
       next if ::Module === mod && !(::Class === mod)
 
-      ::Kernel.raise ::TypeError, "wrong argument type #{mod.__describe} (expected module)"
+      ::Kernel.raise ::TypeError, "wrong argument type #{mod.__describe} (expected Module)"
     end
     modules.reverse_each do |mod|
       next if ::Class === mod || !(::Module === mod)

@@ -98,7 +98,6 @@ class Module
     Primitive.static(:name)
     entry = __constant_entry(name, inherit, sees_object)
     return __missing_constant(name) unless entry
-    return __private_constant(name) if entry.private?
 
     Primitive.constant_value(__used(entry), self, name)
   end
@@ -113,6 +112,9 @@ class Module
   end
 
   def __used(entry)
+    if entry && Primitive.same?(entry.kind, :autoload)
+      Primitive.unsupported("reaching an `autoload` constant by reflection", "name the constant in the code first")
+    end
     hook = $on_deprecated_constant
     Primitive.call(hook, "#{__name}::#{entry.name.__text}") if hook && entry && Primitive.same?(entry.kind, :deprecated)
     entry
@@ -129,11 +131,19 @@ class Module
     __used(object.__constant_entry(name, true, true) || entry)
   end
 
-  def __scoped_constant(name, is_test)
+  def __scoped_constant(name)
     entry = __constant_entry(name, true, false)
-    return __used(entry) unless entry&.private?
+    __used(entry) unless entry&.private?
+  end
 
-    __private_constant(name) unless is_test
+  def __check_reopenable(name)
+    __private_constant(name, self) if __behaviour.constants.get(name)&.private?
+  end
+
+  # What `A::B` does when it finds nothing that it may see.
+  def __missing_scoped_constant(name)
+    entry = __constant_entry(name, true, false)
+    entry ? __private_constant(name, Primitive.ancestor(self, entry.owner)) : __missing_constant(name)
   end
 
   def __assign_constant(name, value)
@@ -156,7 +166,9 @@ class Module
   end
 
   def __warn_if_assigned(name)
-    previous = __behaviour.constants.get(name) or return
+    previous = __behaviour.constants.get(name)
+    return if !previous || Primitive.same?(previous.kind, :autoload)
+
     warn("already initialized constant #{__qualified(name)}", uplevel: 0)
     warn("#{previous.place}: warning: previous definition of #{name.__text} was here") if previous.place
   end
@@ -231,8 +243,15 @@ class Module
     return if __permanent_name?
     return __rename(owner.__qualified(name).freeze, false) if owner.__permanent_name?
 
-    __rename(owner.__qualified(name).freeze, true) unless Primitive.module_name(self)
-    owner.__when_named(-> { __take_name_in(owner, name) })
+    is_first = !Primitive.module_name(self)
+    __rename(owner.__qualified(name).freeze, true) if is_first
+    owner.__when_named(-> { __follow_name_of(owner, name) if is_first || owner.__permanent_name? })
+  end
+
+  def __follow_name_of(owner, name)
+    return if __permanent_name?
+
+    __rename(Primitive.module_name(owner) && owner.__qualified(name).freeze, !owner.__permanent_name?)
   end
 
   def __when_named(action) = (@maybe_waiting ||= []).__push(action)
@@ -240,7 +259,11 @@ class Module
   def __rename(name, is_temporary)
     @maybe_name = name
     @maybe_temporary = is_temporary
-    @maybe_waiting&.__each { |action| Primitive.call(action) } unless is_temporary
+    # Modules can contain each other.
+    waiting = @maybe_waiting or return
+    @maybe_waiting = nil
+    waiting.__each { |action| Primitive.call(action) }
+    @maybe_waiting = waiting
   end
 
   private
@@ -265,6 +288,7 @@ class BasicObject
   def __assign_constant(name, _value) = __not_a_module(name)
   def __open_class(name, _parent = nil) = __not_a_module(name)
   def __open_module(name) = __not_a_module(name)
+  def __check_reopenable(name) = __not_a_module(name)
   def __lexical_constant(_name) = __as_opened
   def __unspelled_constant = Primitive.unsupported("a built-in constant that is missing, or whose name the program never spells")
 end

@@ -61,7 +61,7 @@ class Module
     Primitive.static(:name)
     source.__check_definable(self)
     Primitive.may_copy(self, name, source.__family, source.name)
-    __add(name, source.__entry.changed(name, __behaviour, Primitive.same?(visibility, :module_function) ? :private : visibility))
+    __add(name, source.__entry.moved(name, __behaviour, Primitive.same?(visibility, :module_function) ? :private : visibility))
   end
 
   def __alias(name, original)
@@ -143,7 +143,7 @@ class Module
     Primitive.static(:name)
     singleton = __singleton
     Primitive.may_copy(singleton, name, self, name)
-    entry = __existing_method(name).changed(name, singleton.__behaviour, :public)
+    entry = __existing_method(name).moved(name, singleton.__behaviour, :public)
     __set_visibility(name, :private)
     singleton.__add(name, entry)
   end

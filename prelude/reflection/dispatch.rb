@@ -40,10 +40,10 @@ module Internal
   class Behaviour
     def lookup(name) = Hit.lookup(self, name)
 
-    # A method whose home is no ancestor was bound to this object, or copied with its class.
+    # A method whose home is no ancestor was bound to this object.
     def lookup_after(home, name)
       link = Link.find(ancestors, home, nil)
-      Link.search(link ? link.rest : home.parent&.ancestors || ancestors, name)
+      Link.search(link ? link.rest : ancestors, name)
     end
   end
 end
@@ -55,7 +55,7 @@ class BasicObject
   def __class_behaviour = __behaviour_of_class
 
   def __behaviour_of_class
-    number = Primitive.module_number(Primitive.class_family(self))
+    number = Primitive.module_number(Primitive.class_family(self)) unless __annexed?
     number ? ::Internal::Behaviour.numbered(number) : Primitive.class_of(self).__behaviour
   end
 

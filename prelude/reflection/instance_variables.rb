@@ -77,9 +77,26 @@ class BasicObject
 
   def __listed_field_names
     holder = __field_holder
-    declared = Primitive.declared_fields(holder)
+    declared = holder.__declared_field_names
     order = holder.__field_order
     order ? order | declared : declared
+  end
+
+  # Appends a digit, in base 64, that says which variable has been assigned for the first time.
+  def __rank_field(name)
+    Primitive.static(:name)
+    rank = Primitive.field_rank(self, name)
+    @maybe_ranks = Primitive.int_or(Primitive.int_shl(@maybe_ranks || 0, 6), rank + 1) if rank && rank < 63
+  end
+
+  # Those that every object has come in the layout's order, and the others share their own places out by rank.
+  def __declared_field_names
+    names = Primitive.declared_fields(self)
+    ranks = @maybe_ranks or return names
+    ranked = Primitive.ranked_fields(self)
+    newest_first = ranks.digits(64).map { |digit| ranked.fetch(digit - 1) }.uniq & names
+    pending = newest_first.__copy
+    names.map { |name| newest_first.include?(name) ? pending.pop || name : name }
   end
 
   def __listed_field_values = __listed_field_names.map { |name| __get_field(name) }

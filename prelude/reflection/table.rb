@@ -6,8 +6,8 @@ module Internal
   # A method or constant as it was at one time. It never changes, so a Method can keep it.
   class Entry < BasicObject
     # `kind` is :method, :unlisted (a method that no list shows), :inherited (only the visibility is this module's),
-    # :undefined, :removed or :absent; or :constant or :deprecated. `row` is -1 unless the source declares it.
-    # `super` continues from `home`, under the `original` name.
+    # :undefined, :removed or :absent; or :constant, :deprecated or :autoload. `row` is -1 unless the source
+    # declares it. `super` continues from `home`, under the `original` name.
     attr_reader :name, :owner, :kind, :visibility, :row, :original, :home, :body, :value
 
     def self.make(name, owner, kind, visibility) = Primitive.allocate(self).setup(name, owner, kind, visibility)
@@ -43,6 +43,16 @@ module Internal
     end
 
     def changed(name, owner, visibility) = Primitive.copy(self).rename(name, owner, visibility)
+
+    # As `changed`, with `super` continuing from the new owner.
+    def moved(name, owner, visibility) = changed(name, owner, visibility).rehome
+
+    def copied(owner) = Primitive.same?(@home, @owner) ? moved(@name, owner, @visibility) : changed(@name, owner, @visibility)
+
+    def rehome
+      @home = @owner
+      self
+    end
 
     def rename(name, owner, visibility)
       @name = name
@@ -130,7 +140,7 @@ module Internal
       list.reverse!
     end
 
-    def copy_from(other) = other.entries.__each { |entry| put(entry.changed(entry.name, @owner, entry.visibility)) }
+    def copy_from(other) = other.entries.__each { |entry| put(entry.copied(@owner)) }
 
     def section = @section ||= Catalogue.section(@start)
     def prefix = "\x1e#{@tag}\x1f#{Primitive.big_text(@owner.number, 10)}\x1f"

@@ -14,7 +14,7 @@ class BasicObject
 
   # How a NameError names this value.
   def __as_receiver
-    return "#{::Class === self ? "class" : "module"} #{__name}" if ::Module === self
+    return "#{::Class === self ? "class" : "module"} #{__shown_name}" if ::Module === self
     return __describe if ::NilClass === self || ::TrueClass === self || ::FalseClass === self
     return "main" if Primitive.main?(self)
 
@@ -60,7 +60,18 @@ end
 
 class Module
   def __missing_constant(name) = __send__(:const_missing, name)
-  def __private_constant(name) = __name_error("private constant #{__name}::#{name} referenced", name)
+
+  # The user's `const_missing` comes first, and may call `super`.
+  def __private_constant(name, owner)
+    error = -> { owner.__name_error("private constant #{owner.__name}::#{name} referenced", name) }
+    return Primitive.call(error) unless Primitive.overrides?(self, :const_missing)
+
+    $private_constant_error = error
+    __missing_constant(name)
+  ensure
+    $private_constant_error = nil
+  end
+
   def __missing_class_variable(name) = __name_error("uninitialized class variable #{name} in #{__name}", name)
   def __missing_method(name) = __name_error("undefined method '#{name}' for #{Class === self ? "class" : "module"} '#{__name}'", name)
 end

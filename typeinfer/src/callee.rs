@@ -24,6 +24,8 @@ pub enum Callee {
         builtin: CalleeId,
         otherwise: CalleeId,
     },
+    /// Tells a method the name that it is called by.
+    Named(Name, CalleeId),
     /// Passes on all but the first argument.
     WithoutName(CalleeId),
     /// There is no such method. Without a name, it is in the first argument.
@@ -59,6 +61,8 @@ pub enum Callee {
     Field(FieldAccess, Name),
     /// The same, for a receiver that may have no room for fields.
     Annexed(FieldAccess, Name),
+    /// Assigns a field, and records when that first happens.
+    Ranked(Name),
 
     /// Looks in the run-time tables, and passes the entry to `found`.
     Lookup {
@@ -110,7 +114,7 @@ impl Callee {
     /// Whether it only chooses another callee, which may want the literals and hidden arguments.
     pub fn passes_on(&self) -> bool {
         use Callee::*;
-        matches!(self, If(..) | Switch { .. } | WithoutName(_) | Lookup { .. } | Entry(_) | Invoke(_))
+        matches!(self, If(..) | Switch { .. } | Named(..) | WithoutName(_) | Lookup { .. } | Entry(_) | Invoke(_))
     }
 }
 

@@ -13,12 +13,14 @@ mod constants;
 mod methods;
 mod reflect;
 
-use crate::engine::{Engine, Reader};
+use crate::engine::{Engine, Reader, Watched};
 use crate::heap::Kind;
 use indexmap::{IndexMap, IndexSet};
+use ir::call::{CalleeId, Shape};
 use ir::index::{ModuleKind, Role};
-use ir::{Member, ModuleId, Name, Site};
+use ir::{Member, ModuleId, Name, Site, Type};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 use std::rc::Rc;
 
 pub use methods::Request;
@@ -55,6 +57,10 @@ pub struct Dynamic {
     edges: FxHashMap<ModuleId, Set<(ModuleId, bool)>>,
     methods: Candidates<Candidate>,
     constants: Candidates<Option<Sort>>,
+    /// The bodies that are defined under computed names.
+    unnamed: Set<Sort>,
+    /// For each function, receiver and hidden arguments, what all its calls pass.
+    pooled: FxHashMap<(CalleeId, Shape, SmallVec<Type, 6>), Vec<Watched>>,
     reaches: FxHashMap<(ModuleId, bool), Rc<Reach>>,
     catalogue: Option<catalogue::Catalogue>,
     /// The steps that depend on all of the above, and not on one name.
@@ -96,6 +102,13 @@ impl Engine {
         matches!(index[index.attached(module)].role, Role::Family | Role::Singletons)
     }
 
+    /// Whether the class's instances are plain Procs or Arrays, whose annexes name it.
+    pub fn is_adopted(&self, class: ModuleId) -> bool {
+        let index = &self.program.index;
+        let adopts = |base| base == ModuleId::PROC || base == ModuleId::ARRAY && self.is_family(class);
+        !index[class].from_prelude && index.lineage(class).any(adopts)
+    }
+
     pub fn watch_dynamic(&mut self, at: Reader) {
         if self.dynamic.readers.last() != Some(&at) {
             self.dynamic.readers.push(at);
@@ -110,8 +123,12 @@ impl Engine {
         let mut reach = Reach::default();
         let own = self.dynamic.singletons.get(&start).filter(|_| for_calls);
         let mut pending: Vec<_> = own.into_iter().chain([&start]).map(|&module| (module, false)).collect();
-        while let Some((next, is_mixed)) = pending.pop() {
+        let declared = self.ancestors(start);
+        while let Some((next, brings_methods)) = pending.pop() {
+            let is_class = self.program.index[next].kind != ModuleKind::Module;
             for ancestor in self.ancestors(next).iter().map(|ancestor| ancestor.module) {
+                // A module may be mixed in again, at another place. What is above a class stays where it is.
+                let is_mixed = brings_methods && !(is_class && declared.iter().any(|it| it.module == ancestor));
                 if reach.all.insert(ancestor) | (is_mixed && reach.mixed.insert(ancestor)) {
                     let edges = self.dynamic.edges.get(&ancestor).into_iter().flatten();
                     pending.extend(edges.map(|&(module, mixes)| (module, mixes || is_mixed)));
@@ -127,7 +144,8 @@ impl Engine {
 
     /// Whether it takes the run-time tables to say if an instance of the class is one of the module.
     pub fn may_gain(&mut self, at: Reader, class: ModuleId, module: ModuleId) -> bool {
-        if self.program.index[module].kind != ModuleKind::Module && !self.is_family(module) {
+        if self.program.index[module].kind != ModuleKind::Module && !self.is_family(module) && !self.is_adopted(module)
+        {
             return false;
         }
         self.watch_dynamic(at);

@@ -59,6 +59,10 @@ impl Engine {
                 let callee = self.callees.intern(Callee::Annexed(access, name));
                 self.link_instead(at, inst, Target::Resolved(callee), args)
             }
+            Op::Set(name) if args[1] != Type::UNSET && self.needs_rank(at, name, args[0]) => {
+                let callee = self.callees.intern(Callee::Ranked(name));
+                self.link_instead(at, inst, Target::Resolved(callee), args)
+            }
             Op::Get(name) => self.over(args[0], |engine, member| match engine.holder(member, name) {
                 Some(node) => {
                     let unset = if engine.heap.watch(node, at).may_be_unset(name) { Type::NIL } else { Type::EMPTY };
@@ -146,6 +150,16 @@ impl Engine {
             .then_some(node)
     }
 
+    fn needs_rank(&mut self, at: Reader, field: Name, objects: Type) -> bool {
+        if !self.program.names[field].starts_with('@')
+            || self.callees[self.body(at.instance).callee] == Callee::Ranked(field)
+        {
+            return false;
+        }
+        let nodes: Vec<_> = self.types.members(objects).iter().filter_map(|&member| self.field_node(member)).collect();
+        nodes.into_iter().any(|node| self.heap.watch(node, at).ranked.contains(&field))
+    }
+
     fn needs_annex(&mut self, at: Reader, inst: &Inst, field: Name, objects: Type) -> bool {
         if !self.types[objects].iter().any(|&member| self.is_annexed(member) && self.captor(member, field).is_none()) {
             return false;
@@ -162,7 +176,7 @@ impl Engine {
         Some(node)
     }
 
-    fn mention_field(&mut self, node: HeapId, field: Name) {
+    pub fn mention_field(&mut self, node: HeapId, field: Name) {
         if self.heap[node].slots.contains_key(&Slot::Named(field)) {
             return;
         }
@@ -238,8 +252,8 @@ impl Engine {
                 Type::NIL
             }),
             Copy => args[0],
-            Allocate if self.types[args[0]].iter().any(|&class| self.is_singleton_class(class)) => {
-                let callee = self.forward("__allocate_unless_singleton");
+            Allocate if self.types[args[0]].iter().any(|&class| self.needs_help_to_allocate(class)) => {
+                let callee = self.forward("__allocate_specially");
                 self.link_instead(at, inst, Target::Resolved(callee), args)
             }
             Allocate => self.over(args[0], |engine, member| {
@@ -363,11 +377,13 @@ impl Engine {
         (is_certain || !self.may_gain(at, self.class_of(member), module)).then_some(answer)
     }
 
-    /// The prelude allocates the singleton of a family to make a module, and that does not count.
-    fn is_singleton_class(&self, member: Member) -> bool {
+    /// A singleton class does, except that the prelude allocates that of a family to make a module.
+    fn needs_help_to_allocate(&self, member: Member) -> bool {
         let index = &self.program.index;
         self.module_of(member).is_some_and(|class| {
-            index[class].role == ir::index::Role::Singletons || index.attached(class) != class && !self.is_family(class)
+            self.is_adopted(class)
+                || index[class].role == ir::index::Role::Singletons
+                || index.attached(class) != class && !self.is_family(class)
         })
     }
 }

@@ -49,6 +49,8 @@ pub struct Node {
     /// The fields that are assigned wherever an object gets out of its constructor; `None` if none has yet.
     pub assigned_on_escape: Option<FxHashSet<Name>>,
     pub read_early: FxHashSet<Name>,
+    /// The fields that may be assigned in any order, which the program can ask for. Each object records it.
+    pub ranked: Vec<Name>,
     /// The steps that depend on anything above but a slot's type.
     pub readers: Vec<Reader>,
 }
@@ -137,6 +139,7 @@ impl Heap {
                 is_sliced: false,
                 assigned_on_escape: matches!(kind, Kind::Statics(_)).then(FxHashSet::default),
                 read_early: FxHashSet::default(),
+                ranked: Vec::new(),
                 readers: Vec::new(),
             })
         })

@@ -124,7 +124,10 @@ impl Engine {
             if matches!(&self.callees[callee], Callee::Only(sorts) if !sorts.contains(&self.sort(receiver))) {
                 continue;
             }
-            let (key, unused) = self.key(callee, &call.target, &shape, &args);
+            let (key, unused) = match self.pool_arguments(at, callee, &shape, &args) {
+                Some((shape, pooled)) => self.key(callee, &call.target, &shape, &pooled),
+                None => self.key(callee, &call.target, &shape, &args),
+            };
             let instance = self.instance(at, inst, key, receiver);
             result = self.types.union(result, self.instances[instance].result.read(at));
             links.push(Link { receiver: receiver.widened(), instance, unused, origin: inst.site });

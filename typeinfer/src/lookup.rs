@@ -234,7 +234,9 @@ impl Engine {
                 };
                 let owner = definition.owner;
                 self.complete(func);
-                (Callee::Code(func, Some((home, name))), owner, visibility)
+                let code = Callee::Code(func, Some((home, name)));
+                let asks = self.program.code[func].signature.hidden.contains(&ir::call::Hidden::CalledName);
+                (if asks { Callee::Named(search.name, self.callees.intern(code)) } else { code }, owner, visibility)
             }
             Found::Lacking(module, visibility) => {
                 let attached = self.program.index.attached(module);
@@ -350,7 +352,9 @@ impl Engine {
             };
             let value = match constant.module {
                 _ if constant.private && path.nesting.is_none() && !path.from_prelude => {
-                    helper(self, "__private_constant")
+                    let args = vec![Literal::symbol(path.name), Literal::module(owner.module)];
+                    let hidden = Callee::Helper(self.program.names.intern("__private_constant"), args);
+                    self.callees.intern(if path.only_test { Callee::Value(Literal::bool(false)) } else { hidden })
                 }
                 _ if path.only_test => self.callees.value(Literal::bool(true)),
                 Some(module) => self.callees.value(Literal::module(module)),

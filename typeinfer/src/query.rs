@@ -15,6 +15,9 @@ use ir::{Literal, Member, ModuleId, Name};
 impl Engine {
     /// `name` is the first argument, if that is a literal Symbol.
     pub fn query(&mut self, at: Reader, query: Query, receiver: Member, name: Option<Name>) -> CalleeId {
+        if query == Query::ClassOf && self.may_be_adopted(at, receiver) {
+            return self.forward("__adopted_class");
+        }
         let class = self.class_of(receiver);
         let index = &self.program.index;
         let module = self.module_of(receiver).unwrap_or(class);
@@ -84,17 +87,48 @@ impl Engine {
         self.callees.value(literal)
     }
 
+    fn may_be_adopted(&mut self, at: Reader, member: Member) -> bool {
+        let class = self.class_of(member);
+        let field = match class {
+            ModuleId::ARRAY => "%@maybe_array_class",
+            ModuleId::PROC => "%@maybe_proc_class",
+            _ => return false,
+        };
+        let (annex, field) = (self.annex(), self.program.names.intern(field));
+        self.mention_field(annex, field);
+        self.heap.read(annex, Slot::Named(field), at) != ir::Type::EMPTY
+    }
+
     fn field_list(&mut self, at: Reader, receiver: Member, names: bool) -> CalleeId {
         let (node, is_annexed) = (self.field_node(receiver), self.is_annexed(receiver));
         let node = if is_annexed { Some(self.annex()) } else { node };
         let order = Slot::Named(self.program.names.intern("%@maybe_order"));
-        let is_listed = node
-            .map(|node| self.heap.watch(node, at))
-            .is_some_and(|node| node.slot(order) != ir::Type::EMPTY || is_annexed && node.fields().next().is_some());
+        if let Some(node) = node {
+            self.rank_fields(node);
+        }
+        let is_listed = node.map(|node| self.heap.watch(node, at)).is_some_and(|node| {
+            node.slot(order) != ir::Type::EMPTY
+                || !node.ranked.is_empty()
+                || is_annexed && node.fields().next().is_some()
+        });
         if is_listed {
             return self.forward(if names { "__listed_field_names" } else { "__listed_field_values" });
         }
         self.declared_fields(at, receiver, names)
+    }
+
+    /// Has the objects of a class record the order in which they get the variables that may be unset.
+    fn rank_fields(&mut self, id: ir::HeapId) {
+        let node = &self.heap[id];
+        let is_late = |&field: &Name| self.program.names[field].starts_with('@') && node.may_be_unset(field);
+        let late: Vec<Name> = node.fields().map(|(field, _)| field).filter(is_late).collect();
+        if late.len() > 1 && node.context.is_none() {
+            self.reshape(id, |node| {
+                let new: Vec<Name> = late.into_iter().filter(|field| !node.ranked.contains(field)).collect();
+                node.ranked.extend(&new);
+                !new.is_empty()
+            });
+        }
     }
 
     pub fn declared_fields(&mut self, at: Reader, receiver: Member, names: bool) -> CalleeId {

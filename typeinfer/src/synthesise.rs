@@ -46,6 +46,7 @@ impl Writer<'_> {
                 }
                 self.pass_on(otherwise)
             }
+            Callee::Named(name, callee) => self.call_by_name(name, callee),
             Callee::WithoutName(callee) => {
                 self.operands.remove(first);
                 self.b.call(Target::Resolved(callee), self.resized(-1), &self.operands)
@@ -103,6 +104,7 @@ impl Writer<'_> {
             Callee::Forward(name) => self.b.helper(receiver, name, &self.operands[first..]),
             Callee::Only(_) => receiver,
             Callee::Field(access, field) => self.access_field(access, field),
+            Callee::Ranked(field) => self.set_in_order(field),
             Callee::Annexed(access, field) => self.access_annex(access, field),
             Callee::Lookup { name, is_super, found, absent, hidden } => {
                 self.lookup(name, is_super, [found, absent], hidden)

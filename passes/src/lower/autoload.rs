@@ -33,6 +33,7 @@ impl Lowerer<'_> {
         }
         let is_registered = self.program.hidden_global(Some(Member::False));
         self.b.set_global(is_registered, Literal::bool(true));
+        self.note(ir::reflect::Change::Autoload(owner, name));
         self.autoloads.by_name.entry(written).or_default().push(Autoload { owner, feature, is_registered });
         Some(self.b.nil())
     }

@@ -218,7 +218,8 @@ impl Lowerer<'_> {
                 let outcomes = self.test(node);
                 self.rejoin(&outcomes)
             }
-            ("__method__" | "__callee__", []) => self.hidden(Hidden::MethodName),
+            ("__method__", []) => self.hidden(Hidden::MethodName),
+            ("__callee__", []) => self.hidden(Hidden::CalledName),
             ("__dir__", []) => {
                 let folder = self.static_text(node).map_or(Literal::NIL, |text| Literal::utf8(&text));
                 self.b.literal(folder)

@@ -166,9 +166,10 @@ impl Lowerer<'_> {
         let (scope, Some(source)) = (assign.scope.as_deref(), assign.value.as_deref()) else { return self.b.nil() };
         let Some(owner) = self.constant_owner(scope) else { return self.simple_assignment(node, Some(source)) };
         let (call, block) = if let Node::Block(block) = source { (&*block.call, Some(source)) } else { (source, None) };
-        let full_name = self.qualified(owner, &assign.name);
+        // The hook must see a class that has no name yet.
+        let full_name = (self.unit.is_prelude || !self.is_watched(call)).then(|| self.qualified(owner, &assign.name));
         let named = self.static_module(source).filter(|&module| !self.program.index[module].name.is_empty());
-        if let Some(module) = named.or_else(|| self.anonymous_module(call, block, Some(full_name))) {
+        if let Some(module) = named.or_else(|| self.anonymous_module(call, block, Some(full_name?))) {
             let value = self.module_value(module);
             self.store_constant(owner, &assign.name, value, Some(module));
             return value;
@@ -186,6 +187,15 @@ impl Lowerer<'_> {
             return self.b.nil();
         }
         self.simple_assignment(node, Some(source))
+    }
+
+    /// Whether the call is `Class.new` of a class for which the user has written `inherited`.
+    fn is_watched(&self, call: &Node) -> bool {
+        let (index, Node::Send(send)) = (&self.program.index, call) else { return false };
+        let parent = send.args.first().and_then(|parent| self.static_module(parent));
+        let hook = parent.zip(self.program.names.find("inherited"));
+        let hook = hook.and_then(|(parent, name)| index.latest_definition(index.singleton(parent), name));
+        hook.is_some_and(|def| !index.definitions[def].from_prelude)
     }
 
     /// Calls a definition hook if the user may have written one of that name. It can then reach `shown`.
@@ -237,11 +247,15 @@ impl Lowerer<'_> {
         // `Internal` is a constant of itself, which hides it from the user.
         let owner = if self.unit.is_prelude && constant.name == "Internal" { Ok(ModuleId::INTERNAL) } else { owner };
         let parent = superclass.flatten().map(|parent| self.superclass(parent));
-        let (Ok(owner), Ok(parent), true) = (owner, parent.transpose(), self.is_declarable(owner, name, kind, parent))
+        let (Ok(owner), Ok(parent), true) =
+            (owner, parent.transpose(), self.is_declarable(owner, constant, kind, parent))
         else {
             let mut value = |module: Result<_, _>| module.map_or_else(|value| value, |it| self.module_value(it));
             let (owner, parent) = (value(owner), parent.map(value));
             let args: Vec<Value> = [self.computed_constant(&constant.name)].into_iter().chain(parent).collect();
+            if constant.scope.is_some() {
+                self.helper(owner, "__check_reopenable", &args[..1]);
+            }
             let module = self.helper(owner, &format!("__open_{keyword}"), &args);
             return self.opened_body(node, label, module, body);
         };
@@ -284,7 +298,7 @@ impl Lowerer<'_> {
     fn is_declarable(
         &self,
         owner: Result<ModuleId, Value>,
-        name: Name,
+        path: &nodes::Const,
         kind: ModuleKind,
         parent: Option<Result<ModuleId, Value>>,
     ) -> bool {
@@ -292,7 +306,11 @@ impl Lowerer<'_> {
         let fits = |module: ModuleId| {
             index[module].kind == kind && parent.is_none_or(|parent| parent.ok() == index[module].superclass)
         };
+        let name = self.program.names.find(&path.name).expect("the statement interns it");
         let existing = index[owner].constants.get(&name);
+        if existing.is_some_and(|it| it.private && !it.from_prelude && path.scope.is_some()) {
+            return false;
+        }
         self.unit.is_prelude
             || !self.computed_constants.contains(&name) && existing.is_none_or(|it| it.module.is_some_and(fits))
     }
@@ -308,7 +326,7 @@ impl Lowerer<'_> {
     }
 
     fn can_subclass(&self, class: ModuleId) -> bool {
-        self.program.index[class].kind == ModuleKind::Class && !matches!(class, ModuleId::CLASS | ModuleId::PROC)
+        self.program.index[class].kind == ModuleKind::Class && class != ModuleId::CLASS
     }
 
     pub(super) fn module_body(
@@ -351,10 +369,8 @@ impl Lowerer<'_> {
         let module = match (maker, send.method_name.as_str(), &send.args[..]) {
             (ModuleId::MODULE, "new", []) if runs_once => self.new_module(String::new(), None),
             (ModuleId::CLASS, "new", []) if runs_once => self.new_module(String::new(), Some(ModuleId::OBJECT)),
-            (ModuleId::CLASS, "new", [parent]) => {
+            (ModuleId::CLASS, "new", [parent]) if runs_once => {
                 let parent = self.static_module(parent).filter(|&parent| self.can_subclass(parent))?;
-                // An array has no room to say which of many classes it belongs to.
-                (runs_once || self.program.index.inherits(parent, ModuleId::ARRAY)).then_some(())?;
                 self.new_module(String::new(), Some(parent))
             }
             (ModuleId::STRUCT, "new", args) | (ModuleId::DATA, "define", args) => {
@@ -363,7 +379,7 @@ impl Lowerer<'_> {
             _ => return None,
         };
         self.program.index.modules[module].name = name.unwrap_or_default();
-        if !self.direct {
+        if self.may_repeat() {
             let made = self.program.hidden_global(Some(Member::False));
             let is_made = self.b.get_global(made);
             let again = |this: &mut Self| {

@@ -86,12 +86,14 @@ impl Lowerer<'_> {
     pub(super) fn method_body(&mut self, func: FuncId, name: Name) -> Value {
         self.user_methods.insert(name);
         self.timeline.mention(Mention::Changed(Some(name)));
-        if !self.program.code[func].signature.hidden.contains(&Hidden::Definee) {
-            return self.b.emit(Op::Closure(func), &[]);
+        let body = self.b.emit(Op::Closure(func), &[]);
+        if self.program.code[func].signature.hidden.contains(&Hidden::Definee) {
+            let field = self.name(Hidden::Definee.variable());
+            self.program.code[func].captures = vec![field];
+            let definee = if self.frame.scope.is_open { self.hidden(Hidden::Definee) } else { self.b.nil() };
+            self.b.emit(Op::Set(field), &[body, definee]);
         }
-        self.program.code[func].captures = vec![self.name(Hidden::Definee.variable())];
-        let definee = if self.frame.scope.is_open { self.hidden(Hidden::Definee) } else { self.b.nil() };
-        self.b.emit(Op::Closure(func), &[definee])
+        body
     }
 
     /// Calls a helper that changes the first of the named methods.

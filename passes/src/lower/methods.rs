@@ -5,7 +5,7 @@ use super::functions::Scope;
 use crate::timeline::Mention;
 use ir::call::Target;
 use ir::index::{Definition, MethodBody, ModuleKind, Visibility};
-use ir::program::CodeKind;
+use ir::program::{CodeKind, Origin};
 use ir::reflect::Change;
 use ir::{FuncId, Literal, Member, ModuleId, Name, Op, Value};
 use lib_ruby_parser::{Loc, Node};
@@ -153,6 +153,10 @@ impl Lowerer<'_> {
             this.write_field(field, value);
             value
         });
+        if let Some(span) = self.program.sites[site].span {
+            let file = &self.sources[span.file];
+            self.program.code[func].origin = Origin::Line(self.program.names.intern(&file.name), file.line(span.start));
+        }
         self.define_function(owner, name, func, visibility);
         name
     }

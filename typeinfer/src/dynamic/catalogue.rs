@@ -88,6 +88,10 @@ impl Engine {
             Change::Constant(owner, name) => ("__note_constant", vec![constant(owner, name)]),
             Change::Subclass(class) => ("__note_subclass", vec![class.as_u32()]),
             Change::Opening(owner, name) => ("__note_opening", vec![constant(owner, name)]),
+            Change::Autoload(owner, name) => {
+                let args = vec![Literal::module(owner), Literal::symbol(name)];
+                return self.callees.intern(Callee::Helper(self.program.names.intern("__note_autoload"), args));
+            }
         };
         let numbers = numbers.into_iter().map(|number| Literal::integer(number.into())).collect();
         self.callees.intern(Callee::Helper(self.program.names.intern(helper), numbers))

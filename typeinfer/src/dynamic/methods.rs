@@ -5,11 +5,12 @@
 
 use super::{Candidate, Set, Sort};
 use crate::callee::{Bodies, Callee, Missing};
-use crate::engine::Engine;
+use crate::engine::{Engine, Reader, Watched};
+use crate::heap::Kind;
 use crate::lookup::{Found, Search};
-use ir::call::{CalleeId, Style};
+use ir::call::{CalleeId, FIRST_HIDDEN, Positional, RECEIVER, Shape, Style};
 use ir::index::{DefId, MethodBody, ModuleKind, Visibility};
-use ir::{Literal, ModuleId, Name};
+use ir::{Literal, ModuleId, Name, Type};
 
 /// A call, as far as the tables care.
 #[derive(Clone, Copy)]
@@ -43,9 +44,50 @@ struct Gathered {
 
 impl Engine {
     pub(super) fn add_method(&mut self, module: ModuleId, name: Option<Name>, candidate: Candidate) {
+        if let (None, Candidate::Body(closure)) = (name, candidate) {
+            self.dynamic.unnamed.insert(closure);
+        }
         if self.dynamic.methods.entry((module, name)).or_default().insert(candidate) {
             self.reconsider(vec![name]);
         }
+    }
+
+    /// Where a name is computed, every call seems to reach every body. So that those do not multiply, the calls
+    /// of one shape then pool their arguments' types, and share an instance.
+    pub fn pool_arguments(
+        &mut self,
+        at: Reader,
+        callee: CalleeId,
+        shape: &Shape,
+        args: &[Type],
+    ) -> Option<(Shape, Vec<Type>)> {
+        let is_pooled = match self.callees[callee] {
+            Callee::Body(func) => self.dynamic.unnamed.contains(&Sort::Heap(Kind::Closure(func))),
+            Callee::Entry(ref bodies) => bodies.name.is_none(),
+            _ => false,
+        };
+        if !is_pooled {
+            return None;
+        }
+        let mut shape = shape.clone();
+        if let Positional::Spread(_, length) = &mut shape.positional {
+            *length = None;
+        }
+        let hidden = FIRST_HIDDEN..shape.positional_operands().start;
+        let is_own = |operand: usize| operand == RECEIVER || hidden.contains(&operand);
+        let own = (0..args.len()).filter(|&operand| is_own(operand)).map(|operand| self.types.widened(args[operand]));
+        let key = (callee, shape.clone(), own.collect());
+        let mut pool = self.dynamic.pooled.remove(&key).unwrap_or_else(|| vec![Watched::default(); args.len()]);
+        let mut pooled = args.to_vec();
+        for (operand, watched) in pool.iter_mut().enumerate().filter(|(operand, _)| !is_own(*operand)) {
+            let ty = self.types.widened(args[operand]);
+            let woken = watched.grow(&mut self.types, ty);
+            self.wake(woken);
+            self.note_sharing(watched.ty);
+            pooled[operand] = self.canonical(watched.read(at));
+        }
+        self.dynamic.pooled.insert(key, pool);
+        Some((shape, pooled))
     }
 
     /// What the module's own table may hold under the name, or under any.

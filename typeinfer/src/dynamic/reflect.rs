@@ -60,11 +60,26 @@ impl Engine {
                     answer => Literal::bool(answer == Type::TRUE),
                 }
             }
+            Reflect::MayBecome => {
+                let singletons = self.singleton_family(class);
+                self.modules_in(args[0]).into_iter().for_each(|subclass| self.add_edge(singletons, subclass, true));
+                Literal::NIL
+            }
             Reflect::GetField => return self.field_access(at, receiver, FieldAccess::Get, name(self, 0)),
             Reflect::HasField => return self.field_access(at, receiver, FieldAccess::Has, name(self, 0)),
             Reflect::SetField => return self.field_access(at, receiver, FieldAccess::Set, name(self, 0)),
             Reflect::RemoveField => return self.field_access(at, receiver, FieldAccess::Remove, name(self, 0)),
             Reflect::DeclaredFields => return self.declared_fields(at, receiver, true),
+            Reflect::RankedFields | Reflect::FieldRank => {
+                let node = self.field_node(receiver);
+                let ranked = node.map_or(Vec::new(), |node| self.heap.watch(node, at).ranked.clone());
+                if reflect == Reflect::RankedFields {
+                    let list = ranked.into_iter().map(|field| (Literal::symbol(field), Vec::new())).collect();
+                    return self.callees.intern(Callee::List(list));
+                }
+                let rank = ranked.into_iter().position(|field| Some(field) == name(self, 0));
+                rank.map_or(Literal::NIL, |rank| Literal::integer(rank as i64))
+            }
             Reflect::Affixed => {
                 let parts = [args[0], self.types.of(receiver), args[1]].map(|part| self.symbol(Some(&part)));
                 let text: Option<String> = parts.into_iter().map(|part| Some(&self.program.names[part?])).collect();
@@ -115,16 +130,12 @@ impl Engine {
     }
 
     fn new_module(&mut self, at: Reader, reflect: Reflect, parent: ModuleId) -> CalleeId {
-        let has_no_fields = |class| matches!(class, ModuleId::ARRAY | ModuleId::PROC);
         let family = match reflect {
             Reflect::NewSingleton => self.singleton_family(parent),
             Reflect::NewModule if self.is_family(parent) => {
                 return self.callees.intern(Callee::Lacking("an instance of a computed subclass of Module".into()));
             }
             Reflect::NewModule => self.family_at(at, parent, ModuleKind::Module),
-            _ if self.program.index.lineage(parent).any(has_no_fields) => {
-                return self.callees.intern(Callee::Lacking("this subclass of Array or Proc".into()));
-            }
             _ => self.family_at(at, parent, ModuleKind::Class),
         };
         self.callees.value(Literal::module(self.program.index.singleton(family)))

@@ -33,6 +33,15 @@ impl Writer<'_> {
         self.hidden(Hidden::MatchCell).map(|cell| (Hidden::MatchCell, cell))
     }
 
+    pub(super) fn call_by_name(&mut self, name: Name, callee: CalleeId) -> Value {
+        let mut hidden: Vec<_> =
+            self.shape.hidden.iter().copied().zip(self.operands[FIRST_HIDDEN..].iter().copied()).collect();
+        if self.hidden(Hidden::CalledName).is_none() {
+            hidden.push((Hidden::CalledName, self.b.literal(Literal::symbol(name))));
+        }
+        self.call_with(Target::Resolved(callee), self.operands[RECEIVER], &hidden)
+    }
+
     fn returning_if(&mut self, condition: Value, result: impl FnOnce(&mut Self) -> Value) {
         let otherwise = self.b.guard(condition);
         let result = result(self);
@@ -109,19 +118,20 @@ impl Writer<'_> {
 
     pub(super) fn run_entry(&mut self, bodies: Bodies) -> Value {
         let (receiver, entry) = (self.operands[RECEIVER], self.hidden(Hidden::Entry).expect("lookup passes it"));
-        let (row, cell) = (self.field(entry, "row"), self.match_cell());
+        let [row, home, called] = ["row", "home", "name"].map(|name| self.field(entry, name));
+        let identity = [(Hidden::Home, home), (Hidden::CalledName, called)];
+        let hidden: Vec<_> = self.match_cell().into_iter().chain(identity).collect();
         for (offset, callee) in bodies.declared {
             let is_it = self.is(row, Literal::integer(offset.into()));
-            self.returning_if(is_it, |this| this.call_with(Target::Resolved(callee), receiver, cell.as_slice()));
+            self.returning_if(is_it, |this| this.call_with(Target::Resolved(callee), receiver, &hidden));
         }
         let unspelled = |this: &mut Self| this.helper(receiver, "__unspelled_method", &[]);
         let Some(closures) = bodies.closures else { return unspelled(self) };
         let body = self.field(entry, "body");
         let body = self.insist(body, unspelled);
         let body = self.b.plain_call(Target::Resolved(closures), body, &[]);
-        let home = self.field(entry, "home");
         let call = |this: &mut Self, name| {
-            let hidden = [(Hidden::SelfValue, receiver), (Hidden::Home, home), (Hidden::MethodName, name)];
+            let hidden = [[(Hidden::SelfValue, receiver), (Hidden::MethodName, name)], identity].concat();
             this.call_with(Target::Body, body, &hidden)
         };
         // A literal name keeps the `super` in the body from being a computed call.
@@ -142,7 +152,7 @@ impl Writer<'_> {
         nesting: Option<Vec<Result<ModuleId, GlobalId>>>,
         value: Option<CalleeId>,
     ) -> Value {
-        let (name, is_test) = (self.b.literal(Literal::symbol(name)), self.b.literal(Literal::bool(value.is_none())));
+        let name = self.b.literal(Literal::symbol(name));
         let read = |this: &mut Self, entry| {
             this.returning_if(entry, |this| {
                 let entry = this.b.emit(Op::Refine(ir::function::Refinement::Truthy(true)), &[entry]);
@@ -162,11 +172,15 @@ impl Writer<'_> {
         let scope = modules.first().copied().unwrap_or(self.operands[RECEIVER]);
         let entry = match nesting {
             Some(_) => self.helper(scope, "__inherited_constant", &[name]),
-            None => self.helper(scope, "__scoped_constant", &[name, is_test]),
+            None => self.helper(scope, "__scoped_constant", &[name]),
         };
         read(self, entry);
         if value.is_some() {
-            self.helper(scope, "__missing_constant", &[name])
+            self.helper(
+                scope,
+                if nesting.is_some() { "__missing_constant" } else { "__missing_scoped_constant" },
+                &[name],
+            )
         } else {
             self.b.literal(Literal::bool(false))
         }
@@ -212,6 +226,13 @@ impl Writer<'_> {
             FieldAccess::Remove => self.b.literal(Literal::Single(Member::Unset)),
         };
         self.b.emit(Op::Set(field), &[receiver, value])
+    }
+
+    pub(super) fn set_in_order(&mut self, field: Name) -> Value {
+        let (receiver, rank) = (self.operands[RECEIVER], self.names.intern("__rank_field"));
+        let (is_set, name) = (self.b.emit(Op::Has(field), &[receiver]), self.b.literal(Literal::symbol(field)));
+        self.b.choose(is_set, |_| is_set, |b| b.helper(receiver, rank, &[name]));
+        self.access_field(FieldAccess::Set, field)
     }
 
     /// A String, Array or Proc keeps its fields in another object.

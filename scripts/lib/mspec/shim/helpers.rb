@@ -26,7 +26,7 @@ def max_long = (2**63) - 1
 def min_long = -(2**63)
 
 def flunk(reason = "flunked") = raise(Spec::Failure, reason)
-def fixture(file, *names) = File.join(File.dirname(file).delete_suffix("/shared"), "fixtures", *names)
+def fixture(file, *names) = File.join(File.dirname(file).delete_suffix("/shared").delete_suffix("/fixtures"), "fixtures", *names)
 
 def with_verbosity(level)
   previous = $VERBOSE
