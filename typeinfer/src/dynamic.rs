@@ -16,7 +16,7 @@ mod reflect;
 use crate::engine::{Engine, Reader, Watched};
 use crate::heap::Kind;
 use indexmap::{IndexMap, IndexSet};
-use ir::call::{CalleeId, Shape};
+use ir::call::{CalleeId, Shape, Style};
 use ir::index::{ModuleKind, Role};
 use ir::{Member, ModuleId, Name, Site, Type};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -63,6 +63,8 @@ pub struct Dynamic {
     pooled: FxHashMap<(CalleeId, Shape, SmallVec<Type, 6>), Vec<Watched>>,
     reaches: FxHashMap<(ModuleId, bool), Rc<Reach>>,
     catalogue: Option<catalogue::Catalogue>,
+    /// What `send` of a computed name runs, or with `true` what `respond_to?` does, until any lookup changes.
+    pub switches: FxHashMap<(ModuleId, Style, bool), CalleeId>,
     /// The steps that depend on all of the above, and not on one name.
     readers: Vec<Reader>,
     /// The declarations, which have nothing to do until there is a catalogue.
@@ -227,6 +229,7 @@ impl Engine {
 
     /// Has the lookups of these names made again. `None` is every name.
     pub fn reconsider(&mut self, mut names: Vec<Option<Name>>) {
+        self.dynamic.switches.clear();
         let readers = std::mem::take(&mut self.dynamic.readers);
         self.wake(readers);
         if !names.is_empty() {

@@ -10,6 +10,7 @@ use ir::call::{CalleeId, Shape};
 use ir::{BlockId, Edge, Exit, FuncId, Function, GlobalId, Inst, Member, ModuleId, Program, Type, Types, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::cell::OnceCell;
 use std::collections::{BTreeSet, BinaryHeap};
 use std::rc::Rc;
 
@@ -91,9 +92,23 @@ pub struct Instance {
     pub links: FxHashMap<Value, Vec<Link>>,
     /// It returns a container that it made, so callers in other contexts need their own copy.
     pub returns_fresh: bool,
+    /// For each step that has several receivers, its other operands when it was linked. It is dropped when anything
+    /// else that linking read has changed.
+    linked_for: FxHashMap<u32, SmallVec<Type, 6>>,
+    /// Kept until the instance is evaluated again.
+    summary: OnceCell<Summary>,
     reached: Vec<bool>,
     dirty: BTreeSet<u32>,
     is_scheduled: bool,
+}
+
+/// What the instructions of an instance that can run do, for the searches over the whole program.
+#[derive(Default)]
+pub struct Summary {
+    /// Each call's result, with each of its callees.
+    pub calls: Vec<(Value, InstanceId)>,
+    /// The objects that it allocates.
+    pub births: Vec<Value>,
 }
 
 pub struct Engine {
@@ -184,6 +199,8 @@ impl Engine {
             result: Watched::default(),
             links: FxHashMap::default(),
             returns_fresh: false,
+            linked_for: FxHashMap::default(),
+            summary: OnceCell::new(),
             reached,
             dirty: BTreeSet::from([0]),
             is_scheduled: true,
@@ -197,7 +214,22 @@ impl Engine {
         id
     }
 
+    /// Whether the step's links still hold for the receivers that they cover. It is taken to be linked from now on.
+    pub fn links_hold(&mut self, at: Reader, operands: &[Type]) -> bool {
+        let linked_for = &mut self.instances[at.instance].linked_for;
+        let holds = linked_for.get(&at.step).is_some_and(|known| known[..] == *operands);
+        if !holds {
+            linked_for.insert(at.step, operands.iter().copied().collect());
+        }
+        holds
+    }
+
     pub fn wake(&mut self, readers: Vec<Reader>) {
+        readers.iter().for_each(|reader| _ = self.instances[reader.instance].linked_for.remove(&reader.step));
+        self.schedule(readers);
+    }
+
+    fn schedule(&mut self, readers: Vec<Reader>) {
         for reader in readers {
             let instance = &mut self.instances[reader.instance];
             instance.dirty.insert(reader.step);
@@ -215,6 +247,7 @@ impl Engine {
         }
         self.depth -= 1;
         self.instances[id].is_scheduled = false;
+        self.instances[id].summary.take();
     }
 
     fn step(&mut self, body: &Body, at: Reader) {
@@ -258,7 +291,11 @@ impl Engine {
             Exit::Return(_) => {
                 let is_fresh = !body.is_users && self.is_made_within(operand, self.instances[id].context);
                 self.instances[id].returns_fresh |= is_fresh;
-                self.instances[id].result.grow(&mut self.types, operand)
+                let callers = self.instances[id].result.grow(&mut self.types, operand);
+                if !self.instances[id].returns_fresh {
+                    return self.schedule(callers);
+                }
+                callers
             }
             Exit::Throw(_) => self.thrown.grow(&mut self.types, operand),
             _ => return taken_edges(&self.types, exit, operand).for_each(|edge| self.follow(body, id, edge)),
@@ -325,10 +362,24 @@ impl Engine {
         let mut next = 0;
         while let Some(&id) = live.get(next) {
             next += 1;
-            let links = self.live_blocks(id).flat_map(|block| block.insts).flat_map(|inst| self.links(id, inst));
-            live.extend(links.map(|link| link.instance).filter(|&callee| !std::mem::replace(&mut seen[callee], true)));
+            let callees = self.summary(id).calls.iter().map(|&(_, callee)| callee);
+            live.extend(callees.filter(|&callee| !std::mem::replace(&mut seen[callee], true)));
         }
         live
+    }
+
+    pub fn summary(&self, id: InstanceId) -> &Summary {
+        self.instances[id].summary.get_or_init(|| {
+            let mut summary = Summary::default();
+            for inst in self.live_blocks(id).flat_map(|block| block.insts) {
+                let links = self.links(id, inst);
+                summary.calls.extend(links.iter().map(|link| (inst.result, link.instance)));
+                if links.is_empty() && matches!(inst.op, ir::Op::Primitive(ir::Primitive::Allocate)) {
+                    summary.births.push(inst.result);
+                }
+            }
+            summary
+        })
     }
 
     pub fn links(&self, id: InstanceId, inst: &Inst) -> &[Link] {

@@ -15,6 +15,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 const DEEPEST_CALL: u32 = 12;
 
 type Assigned = FxHashSet<Name>;
+/// The callee, the caller and the result. A list of them is sorted by callee.
+type Call = (InstanceId, InstanceId, Value);
 
 impl Node {
     /// Notes that an object escapes with these fields assigned, and says whether that is news.
@@ -31,23 +33,20 @@ impl Node {
 
 impl Engine {
     pub fn find_unset_fields(&mut self) {
-        let mut callers: FxHashMap<InstanceId, Vec<(InstanceId, Value)>> = FxHashMap::default();
+        let mut calls = Vec::new();
         let mut births = Vec::new();
         for id in self.live_instances() {
-            for inst in self.live_blocks(id).flat_map(|block| block.insts) {
-                self.links(id, inst)
-                    .iter()
-                    .for_each(|link| callers.entry(link.instance).or_default().push((id, inst.result)));
-                if inst.op == Op::Primitive(Primitive::Allocate) && self.links(id, inst).is_empty() {
-                    let objects = self.types.heap_ids(self.instances[id].types[inst.result]);
-                    births.extend(
-                        objects
-                            .filter(|&node| matches!(self.heap[node].kind, Kind::Object(_)))
-                            .map(|node| (id, inst.result, node)),
-                    );
-                }
+            let (summary, types) = (self.summary(id), &self.instances[id].types);
+            let gives_objects = |call: Value| self.types.heap_ids(types[call]).next().is_some();
+            let giving = summary.calls.iter().filter(|&&(call, _)| gives_objects(call));
+            calls.extend(giving.map(|&(call, callee)| (callee, id, call)));
+            for &value in &summary.births {
+                let objects = self.types.heap_ids(types[value]);
+                let objects = objects.filter(|&node| matches!(self.heap[node].kind, Kind::Object(_)));
+                births.extend(objects.map(|node| (id, value, node)));
             }
         }
+        calls.sort_unstable_by_key(|&(callee, ..)| callee);
         let check_frozen = self.program.names.intern("__check_frozen");
         let made_class = self.program.names.intern(crate::heap::MADE_CLASS);
         for (id, value, node) in births {
@@ -58,7 +57,7 @@ impl Engine {
                 escapes: Vec::new(),
                 read_early: Vec::new(),
             };
-            walk.outwards(id, value, Assigned::from_iter([made_class]), &callers, 0);
+            walk.outwards(id, value, Assigned::from_iter([made_class]), &calls, 0);
             let Walk { escapes, read_early, .. } = walk;
             self.reshape(node, |node| {
                 let escaped = escapes.iter().fold(false, |changed, assigned| node.escapes_with(assigned) | changed);
@@ -84,23 +83,17 @@ struct Returned {
 }
 
 impl Walk<'_> {
-    fn outwards(
-        &mut self,
-        id: InstanceId,
-        object: Value,
-        assigned: Assigned,
-        callers: &FxHashMap<InstanceId, Vec<(InstanceId, Value)>>,
-        depth: u32,
-    ) {
+    fn outwards(&mut self, id: InstanceId, object: Value, assigned: Assigned, calls: &[Call], depth: u32) {
         for returned in self.through(id, object, assigned, 0).into_iter().filter(|returned| returned.is_the_object) {
-            let callers_here = callers.get(&id).map_or(&[][..], Vec::as_slice);
+            let from_here = &calls[calls.partition_point(|&(callee, ..)| callee < id)..];
+            let callers_here = &from_here[..from_here.partition_point(|&(callee, ..)| callee == id)];
             // Only a call with one callee is sure to give the new object.
-            let follows = |&(caller, call): &(InstanceId, Value)| {
+            let follows = |&(_, caller, call): &Call| {
                 !self.engine.body(caller).is_users && self.engine.instances[caller].links[&call].len() == 1
             };
             if depth < DEEPEST_CALL && callers_here.iter().all(follows) {
-                callers_here.iter().for_each(|&(caller, call)| {
-                    self.outwards(caller, call, returned.assigned.clone(), callers, depth + 1)
+                callers_here.iter().for_each(|&(_, caller, call)| {
+                    self.outwards(caller, call, returned.assigned.clone(), calls, depth + 1)
                 });
             } else {
                 self.escapes.push(returned.assigned);

@@ -118,7 +118,17 @@ impl Engine {
         }
         let mut links = Vec::new();
         let mut result = Type::EMPTY;
-        for &receiver in self.types.members(args[RECEIVER]).iter() {
+        let receivers = self.types.members(args[RECEIVER]);
+        // A wide call is evaluated again for each receiver and result that it gains.
+        let links_hold = self.types[operands[RECEIVER]].len() > 1 && self.links_hold(at, &args[RECEIVER + 1..]);
+        for &receiver in receivers.iter() {
+            let known = if links_hold { self.links(at.instance, inst) } else { &[] };
+            if let Ok(position) = known.binary_search_by_key(&receiver, |link| link.receiver) {
+                let link = known[position].clone();
+                result = self.types.union(result, self.instances[link.instance].result.read(at));
+                links.push(link);
+                continue;
+            }
             args[RECEIVER] = self.types.of(receiver);
             let callee = self.callee(at, &call.target, &shape, receiver, &args);
             if matches!(&self.callees[callee], Callee::Only(sorts) if !sorts.contains(&self.sort(receiver))) {
@@ -171,7 +181,7 @@ impl Engine {
                         let search =
                             Search { class, name, after: Some(home), style: Style::Private, has_caller: false };
                         self.watch_name(at, name);
-                        if *target == Target::Super { self.resolve(search) } else { self.exists(at, search) }
+                        if *target == Target::Super { self.resolve(search) } else { self.exists(search) }
                     }
                     (Some(Member::Nil), _) if *target == Target::Super => self.helper_callee("__super_outside_method"),
                     (Some(Member::Nil), _) => self.callees.value(Literal::bool(false)),

@@ -54,6 +54,8 @@ pub struct Lookups {
 #[derive(Default)]
 struct Resolved {
     callees: FxHashMap<Search, CalleeId>,
+    /// What gives whether there is such a method.
+    tests: FxHashMap<Search, CalleeId>,
     /// To tell when another definition of the name turns out to run.
     readers: Vec<Reader>,
 }
@@ -218,7 +220,26 @@ impl Engine {
         callee
     }
 
-    pub fn map_found(&mut self, found: &Found, leaf: &mut impl FnMut(&mut Engine, &Found) -> CalleeId) -> CalleeId {
+    /// Whether the search finds a method that the call may see.
+    pub fn exists(&mut self, search: Search) -> CalleeId {
+        if let Some(&known) = self.lookups.by_name.get(&search.name).and_then(|resolved| resolved.tests.get(&search)) {
+            return known;
+        }
+        let test = if self.is_dynamic(search.class, Some(search.name)) {
+            self.dynamic_test(search.into())
+        } else {
+            let found = self.find(search);
+            self.map_found(&found, &mut |engine, leaf| {
+                let is_visible = matches!(*leaf, Found::Definition(_, visibility) | Found::Lacking(_, visibility)
+                    if visibility == Visibility::Public || search.style != Style::Public);
+                engine.callees.value(Literal::bool(is_visible))
+            })
+        };
+        self.lookups.by_name.entry(search.name).or_default().tests.insert(search, test);
+        test
+    }
+
+    fn map_found(&mut self, found: &Found, leaf: &mut impl FnMut(&mut Engine, &Found) -> CalleeId) -> CalleeId {
         let Found::If(guard, then, otherwise) = found else { return leaf(self, found) };
         let (then, otherwise) = (self.map_found(then, leaf), self.map_found(otherwise, leaf));
         self.callees.guarded(*guard, then, otherwise)

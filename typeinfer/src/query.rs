@@ -8,7 +8,7 @@ use crate::lookup::{Found, Search};
 use crate::signatures::{self, arity};
 use indexmap::IndexSet;
 use ir::call::{CalleeId, Query, Style};
-use ir::index::{ModuleKind, Role, Visibility};
+use ir::index::{ModuleKind, Role};
 use ir::program::CodeKind;
 use ir::{Literal, Member, ModuleId, Name};
 
@@ -139,61 +139,59 @@ impl Engine {
         self.callees.intern(Callee::Fields { fields, names })
     }
 
-    /// Whether the search finds a method that the call may see.
-    pub fn exists(&mut self, at: Reader, search: Search) -> CalleeId {
-        self.watch_name(at, search.name);
-        if self.is_dynamic(search.class, Some(search.name)) {
-            return self.dynamic_test(search.into());
-        }
-        let found = self.find(search);
-        self.map_found(&found, &mut |engine, leaf| {
-            let is_visible = matches!(*leaf, Found::Definition(_, visibility) | Found::Lacking(_, visibility)
-                if visibility == Visibility::Public || search.style != Style::Public);
-            engine.callees.value(Literal::bool(is_visible))
-        })
+    fn responds(&mut self, at: Reader, class: ModuleId, name: Option<Name>, style: Style) -> CalleeId {
+        let Some(name) = name else { return self.computed_name(at, class, style, true) };
+        self.watch_name(at, name);
+        self.exists(Search { class, name, after: None, style, has_caller: false })
     }
 
-    fn responds(&mut self, at: Reader, class: ModuleId, name: Option<Name>, style: Style) -> CalleeId {
-        let answer = |engine: &mut Engine, name| {
-            engine.exists(at, Search { class, name, after: None, style, has_caller: false })
-        };
-        if let Some(name) = name {
-            return answer(self, name);
-        }
+    pub fn send(&mut self, at: Reader, class: ModuleId, name: Option<Name>, style: Style) -> CalleeId {
+        let Some(name) = name else { return self.computed_name(at, class, style, false) };
+        self.watch_name(at, name);
+        self.sent(Search { class, name, after: None, style, has_caller: false })
+    }
+
+    fn sent(&mut self, search: Search) -> CalleeId {
+        let callee = self.resolve(search);
+        self.callees.intern(Callee::WithoutName(callee))
+    }
+
+    fn computed_name(&mut self, at: Reader, class: ModuleId, style: Style, only_test: bool) -> CalleeId {
         self.watch_dynamic(at);
-        if self.is_dynamic(class, None) {
-            return self.dynamic_test(Request { class, name: None, style, is_super: false });
+        if let Some(&known) = self.dynamic.switches.get(&(class, style, only_test)) {
+            return known;
         }
-        let cases = self.user_method_names(class).into_iter().map(|name| (name, answer(self, name))).collect();
+        let request = Request { class, name: None, style, is_super: false };
+        let callee = match (self.is_dynamic(class, None), only_test) {
+            (true, true) => self.dynamic_test(request),
+            (true, false) => self.dynamic_call(request),
+            (false, true) => self.test_switch(class, style),
+            (false, false) => self.send_switch(class, style),
+        };
+        self.dynamic.switches.insert((class, style, only_test), callee);
+        callee
+    }
+
+    fn test_switch(&mut self, class: ModuleId, style: Style) -> CalleeId {
+        let search = |name| Search { class, name, after: None, style, has_caller: false };
+        let cases = self.user_method_names(class).into_iter().map(|name| (name, self.exists(search(name)))).collect();
         let [builtin, otherwise] = [true, false].map(|found| self.callees.value(Literal::bool(found)));
         let builtins = self.builtin_names(class, style);
         self.callees.intern(Callee::Switch { cases, builtins, builtin, otherwise })
     }
 
     /// A computed name can reach the user's methods, and those of the prelude that the program spells.
-    pub fn send(&mut self, at: Reader, class: ModuleId, name: Option<Name>, style: Style) -> CalleeId {
-        let target = |engine: &mut Engine, name| {
-            engine.watch_name(at, name);
-            let callee = engine.resolve(Search { class, name, after: None, style, has_caller: false });
-            engine.callees.intern(Callee::WithoutName(callee))
-        };
-        if let Some(name) = name {
-            return target(self, name);
-        }
-        self.watch_dynamic(at);
-        if self.is_dynamic(class, None) {
-            return self.dynamic_call(Request { class, name: None, style, is_super: false });
-        }
+    fn send_switch(&mut self, class: ModuleId, style: Style) -> CalleeId {
+        let search = |name| Search { class, name, after: None, style, has_caller: false };
         let mut names = self.user_method_names(class);
         let (ancestors, index) = (self.ancestors(class), &self.program.index);
         let is_defined = |name: &Name| ancestors.iter().any(|each| index[each.module].methods.contains_key(name));
         for name in self.program.spelled.iter().copied().filter(is_defined).collect::<Vec<_>>() {
-            let found = self.find(Search { class, name, after: None, style, has_caller: false });
-            if matches!(found, Found::Definition(..)) {
+            if matches!(self.find(search(name)), Found::Definition(..)) {
                 names.insert(name);
             }
         }
-        let cases = names.into_iter().map(|name| (name, target(self, name))).collect();
+        let cases = names.into_iter().map(|name| (name, self.sent(search(name)))).collect();
         let builtin = self.callees.intern(Callee::Helper(self.program.names.intern("__unspelled_method"), Vec::new()));
         let (builtins, otherwise) =
             (self.builtin_names(class, Style::Private), self.missing(class, None, Missing::Method));
