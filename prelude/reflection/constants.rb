@@ -189,7 +189,7 @@ class Module
   # The value that a `class` or `module` statement reopens, in an array, or `nil`.
   def __reopened(name)
     Primitive.static(:name)
-    entry = __constant_entry(name, Primitive.same?(self, Object), true)
+    entry = __behaviour.constants.get(name)
     [Primitive.constant_value(entry, self, name)] if entry
   end
 
