@@ -13,19 +13,19 @@ class Method
 
   attr_reader :receiver, :name
 
-  def call(...)
-    Primitive.silent
+  def __call(...)
     return Primitive.send(@receiver, :method_missing, @name, ...) if @maybe_missing
 
     entry = @entry
     entry ? Primitive.invoke(@receiver, entry, @family, @name, ...) : Primitive.send(@receiver, @name, ...)
   end
+  alias call __call
   alias [] call
   alias === call
 
   def to_proc
     __subject = self
-    -> { __subject.call(Primitive.forwarded) }
+    -> { __subject.__call(Primitive.forwarded) }
   end
 
   def >>(other) = to_proc >> other

@@ -25,6 +25,8 @@ pub struct Index {
 pub struct Module {
     /// The full name; empty if it has none.
     pub name: String,
+    /// Truthy once it has that name, if code can see it before then.
+    pub name_guard: Option<GlobalId>,
     pub kind: ModuleKind,
     pub superclass: Option<ModuleId>,
     /// Absent only for singleton classes.
@@ -207,6 +209,7 @@ impl Index {
         let is_container = superclass.is_some_and(|parent| self[parent].is_container);
         let blank = |name, kind, superclass| Module {
             name,
+            name_guard: None,
             kind,
             superclass,
             singleton: None,

@@ -12,6 +12,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Mention {
     Name(Name),
+    /// A constant that is read as `Scope::Name`.
+    Scoped(Name),
     /// A computed method name, or reflection over methods.
     AnyMethod,
     /// A computed constant name, or reflection over constants.
@@ -87,6 +89,11 @@ impl Timeline {
 
     pub fn constant_is_unused(&self, name: Name) -> bool {
         !self.seen.contains(&Mention::Name(name)) && !self.seen.contains(&Mention::AnyConstant)
+    }
+
+    /// Whether nothing so far could tell if the constant were private.
+    pub fn privacy_is_unused(&self, name: Name) -> bool {
+        !self.seen.contains(&Mention::Scoped(name)) && !self.seen.contains(&Mention::AnyConstant)
     }
 
     /// Whether nothing so far could tell if `target` already had the mixin.

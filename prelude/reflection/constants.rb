@@ -48,7 +48,7 @@ class Module
   def public_constant(...) = __change_constants(->(entry) { entry.changed(entry.name, entry.owner, :public) }, ...)
 
   def deprecate_constant(...)
-    $on_deprecated_constant = ->(text) { warn("constant #{text} is deprecated", uplevel: 0, category: :deprecated) }
+    $on_deprecated_constant = ->(text) { __deprecation("constant #{text} is deprecated") }
     __change_constants(->(entry) { Primitive.copy(entry).deprecate }, ...)
   end
 
@@ -169,7 +169,7 @@ class Module
     previous = __behaviour.constants.get(name)
     return if !previous || Primitive.same?(previous.kind, :autoload)
 
-    warn("already initialized constant #{__qualified(name)}", uplevel: 0)
+    __warning("already initialized constant #{__qualified(name)}")
     warn("#{previous.place}: warning: previous definition of #{name.__text} was here") if previous.place
   end
 
@@ -205,8 +205,8 @@ class Module
     end
     made = parent.__subclass
     __put_constant(name, made)
-    Primitive.send(parent, :inherited, made)
     Primitive.send(self, :const_added, name)
+    Primitive.send(parent, :inherited, made)
     made
   end
 

@@ -20,7 +20,7 @@ class Module
     flag = arguments.__at(1)
     return __attributes(true, false, ...) unless arguments.length == 2 && (TrueClass === flag || FalseClass === flag)
 
-    warn("optional boolean argument is obsoleted", uplevel: 0, category: :deprecated)
+    __deprecation("optional boolean argument is obsoleted")
     __attributes(true, flag, arguments.__at(0))
   end
 
@@ -107,7 +107,7 @@ class Module
     return unless Primitive.same?(name, :initialize) || Primitive.same?(name, :object_id) ||
                   Primitive.same?(name, :__send__) || Primitive.same?(name, :__id__)
 
-    warn("#{verb} '#{name.__text}' may cause serious problems", uplevel: 0)
+    __warning("#{verb} '#{name.__text}' may cause serious problems")
   end
 
   def __set_visibility(name, visibility)

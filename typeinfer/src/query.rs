@@ -8,6 +8,7 @@ use crate::lookup::{Found, Search};
 use crate::signatures::{self, arity};
 use indexmap::IndexSet;
 use ir::call::{CalleeId, Query, Style};
+use ir::function::Text;
 use ir::index::{ModuleKind, Role};
 use ir::program::CodeKind;
 use ir::{Literal, Member, ModuleId, Name};
@@ -56,13 +57,11 @@ impl Engine {
             Query::ModuleName => {
                 let (name, encodings) =
                     (&index[module].name, [abi::object::encoding::UTF_8, abi::object::encoding::US_ASCII]);
-                Literal::FrozenString(
-                    ir::function::Text {
-                        bytes: name.clone().into(),
-                        encoding: encodings[usize::from(name.is_ascii())],
-                    }
-                    .into(),
-                )
+                let text = Text { bytes: name.clone().into(), encoding: encodings[usize::from(name.is_ascii())] };
+                let guard = index[module].name_guard;
+                let [named, unnamed] =
+                    [Literal::FrozenString(text.into()), Literal::NIL].map(|it| self.callees.value(it));
+                return self.callees.when_all(guard.as_slice(), named, unnamed);
             }
             Query::Superclass if self.is_family(module) => return self.prelude_field("superclass"),
             Query::Superclass => index[module].superclass.map_or(Literal::NIL, Literal::module),

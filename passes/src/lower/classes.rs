@@ -52,7 +52,8 @@ impl Lowerer<'_> {
                 // A computed module may inherit a constant of the same name.
                 let is_hidden =
                     constant.scope.is_none() && self.frame.scope.nesting.iter().any(|&it| self.is_opened(it));
-                found.module.filter(|_| found.from_prelude || !is_hidden)
+                let is_private = found.private && constant.scope.is_some();
+                found.module.filter(|_| found.from_prelude || !is_hidden && !is_private)
             }
             _ => None,
         }
@@ -62,6 +63,9 @@ impl Lowerer<'_> {
     pub(super) fn constant(&mut self, scope: Option<Value>, written: &str, only_test: bool) -> Value {
         let from_prelude = self.unit.is_prelude;
         let name = if from_prelude { self.name(written) } else { self.mention(written) };
+        if scope.is_some() && !from_prelude {
+            self.timeline.mention(Mention::Scoped(name));
+        }
         let nesting = scope.is_none().then(|| self.frame.scope.nesting.clone());
         let receiver = scope.unwrap_or_else(|| self.module_value(self.frame.scope.innermost()));
         self.b.plain_call(Target::Constant(ConstantPath { name, nesting, from_prelude, only_test }), receiver, &[])
@@ -166,10 +170,14 @@ impl Lowerer<'_> {
         let (scope, Some(source)) = (assign.scope.as_deref(), assign.value.as_deref()) else { return self.b.nil() };
         let Some(owner) = self.constant_owner(scope) else { return self.simple_assignment(node, Some(source)) };
         let (call, block) = if let Node::Block(block) = source { (&*block.call, Some(source)) } else { (source, None) };
-        // The hook must see a class that has no name yet.
-        let full_name = (self.unit.is_prelude || !self.is_watched(call)).then(|| self.qualified(owner, &assign.name));
+        let full_name = self.qualified(owner, &assign.name);
         let named = self.static_module(source).filter(|&module| !self.program.index[module].name.is_empty());
-        if let Some(module) = named.or_else(|| self.anonymous_module(call, block, Some(full_name?))) {
+        if let Some(module) = named.or_else(|| self.anonymous_module(call, block, Some(full_name))) {
+            if named.is_none() && !self.unit.is_prelude && self.is_seen_unnamed(block) {
+                let guard = self.program.hidden_global(Some(Member::False));
+                self.program.index.modules[module].name_guard = Some(guard);
+                self.b.set_global(guard, Literal::bool(true));
+            }
             let value = self.module_value(module);
             self.store_constant(owner, &assign.name, value, Some(module));
             return value;
@@ -189,19 +197,27 @@ impl Lowerer<'_> {
         self.simple_assignment(node, Some(source))
     }
 
-    /// Whether the call is `Class.new` of a class for which the user has written `inherited`.
-    fn is_watched(&self, call: &Node) -> bool {
-        let (index, Node::Send(send)) = (&self.program.index, call) else { return false };
-        let parent = send.args.first().and_then(|parent| self.static_module(parent));
-        let hook = parent.zip(self.program.names.find("inherited"));
-        let hook = hook.and_then(|(parent, name)| index.latest_definition(index.singleton(parent), name));
-        hook.is_some_and(|def| !index.definitions[def].from_prelude)
+    /// Whether code may look at a class from `Class.new` or its kin before the class is assigned to its constant.
+    fn is_seen_unnamed(&self, block: Option<&Node>) -> bool {
+        let statements = match block {
+            Some(Node::Block(nodes::Block { body: Some(body), .. })) => match &**body {
+                Node::Begin(list) => &list.statements[..],
+                only => std::slice::from_ref(only),
+            },
+            _ => &[],
+        };
+        !statements.iter().all(|statement| matches!(statement, Node::Def(_) | Node::Defs(_)))
+            || ["inherited", "method_added"].into_iter().any(|hook| self.may_have_hook(hook))
+    }
+
+    fn may_have_hook(&self, hook: &str) -> bool {
+        let is_written = |name: Name| self.user_methods.contains(&name) || self.spelled.contains(&name);
+        self.program.names.find(hook).is_some_and(is_written)
     }
 
     /// Calls a definition hook if the user may have written one of that name. It can then reach `shown`.
     pub(super) fn hook(&mut self, receiver: ModuleId, hook: &str, args: &[Value], shown: ModuleId) {
-        let is_written = |name: Name| self.user_methods.contains(&name) || self.spelled.contains(&name);
-        if !self.unit.is_prelude && (self.may_repeat() || self.program.names.find(hook).is_some_and(is_written)) {
+        if !self.unit.is_prelude && (self.may_repeat() || self.may_have_hook(hook)) {
             [receiver, shown].into_iter().for_each(|module| self.timeline.mention(Mention::Module(module)));
             let receiver = self.module_value(receiver);
             self.send_privately(receiver, hook, args);

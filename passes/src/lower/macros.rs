@@ -54,20 +54,27 @@ impl Lowerer<'_> {
             _ if module == ModuleId::MAIN => None,
             "prepend" => self.mixin_macro(owner, args, "prepended"),
             "protected" => self.visibility_macro(owner, args, Visibility::Protected),
-            "public_class_method" => {
-                self.for_each_name(args, |this, name| this.set_class_visibility(owner, name, Visibility::Public))
-            }
-            "private_class_method" => {
-                self.for_each_name(args, |this, name| this.set_class_visibility(owner, name, Visibility::Private))
+            "public_class_method" | "private_class_method" => {
+                let visibility =
+                    if written == "public_class_method" { Visibility::Public } else { Visibility::Private };
+                self.visibility_macro(self.program.index[owner].singleton?, args, visibility)?;
+                Some(self.module_value(owner))
             }
             "module_function" if self.program.index[owner].kind != ModuleKind::Module => None,
             "module_function" => self.for_each_name(args, |this, name| this.module_function(owner, name)),
-            "undef_method" => self.for_each_name(args, |this, name| this.withdraw(owner, name, MethodBody::Undefined)),
-            "remove_method" => self.for_each_name(args, |this, name| this.withdraw(owner, name, MethodBody::Removed)),
+            "undef_method" | "remove_method" => {
+                let body = if written == "undef_method" { MethodBody::Undefined } else { MethodBody::Removed };
+                self.literal_names(args)?.into_iter().for_each(|name| self.withdraw(owner, name, body));
+                Some(self.module_value(owner))
+            }
             "private_constant" => {
                 let names = self.literal_names(args).filter(|_| self.direct)?;
                 let constants = &mut self.program.index.modules[owner].constants;
-                let is_ready = |name| constants.contains_key(name) && !self.computed_constants.contains(name);
+                let is_ready = |name: &Name| {
+                    constants.contains_key(name)
+                        && !self.computed_constants.contains(name)
+                        && self.timeline.privacy_is_unused(*name)
+                };
                 names.iter().all(is_ready).then_some(())?;
                 names.iter().for_each(|name| constants[name].private = true);
                 Some(self.module_value(owner))
@@ -122,11 +129,8 @@ impl Lowerer<'_> {
         true
     }
 
-    fn set_class_visibility(&mut self, module: ModuleId, name: Name, visibility: Visibility) {
-        self.set_visibility(self.program.index.singleton(module), name, visibility);
-    }
-
     /// Acts on the names that the arguments give, which may come from a `def` or an `attr_reader` written there.
+    /// The result is the arguments.
     fn for_each_name(&mut self, args: &[Node], mut act: impl FnMut(&mut Self, Name)) -> Option<Value> {
         let names = match args {
             [def @ (Node::Def(nodes::Def { name, .. }) | Node::Defs(nodes::Defs { name, .. }))] => {
@@ -138,7 +142,19 @@ impl Lowerer<'_> {
             _ => self.literal_names(args)?,
         };
         names.iter().for_each(|&name| act(self, name));
-        Some(if let [only] = names[..] { self.b.literal(Literal::symbol(only)) } else { self.symbols(&names) })
+        // Lowering a name as an expression would count it as used.
+        let mut value = |node: &Node, name: Name| {
+            let text = &self.program.names[name];
+            self.b.literal(if matches!(node, Node::Str(_)) { Literal::utf8(text) } else { Literal::symbol(name) })
+        };
+        let written = match args {
+            [Node::Send(_)] => return Some(self.symbols(&names)),
+            [Node::Array(list)] => &list.elements[..],
+            [only] => return Some(value(only, names[0])),
+            _ => args,
+        };
+        let values: Vec<Value> = written.iter().zip(names).map(|(node, name)| value(node, name)).collect();
+        Some(self.b.emit(Op::Tuple, &values))
     }
 
     fn attribute_macro(&mut self, owner: ModuleId, send: &nodes::Send) -> Option<Vec<Name>> {
@@ -150,7 +166,8 @@ impl Lowerer<'_> {
         };
         let attributes: Vec<String> =
             self.literal_names(&send.args)?.into_iter().map(|name| self.program.names[name].into()).collect();
-        if !attributes.iter().all(|name| name.chars().all(|c| c == '_' || c.is_alphanumeric())) {
+        let is_word = |name: &String| name.chars().all(|c| c == '_' || c.is_alphanumeric());
+        if !attributes.iter().all(|name| is_word(name) && name.starts_with(|c: char| !c.is_numeric())) {
             return None;
         }
         let mut defined = Vec::new();

@@ -132,7 +132,12 @@ impl Engine {
                 if let Origin::Line(file, line) = code.origin {
                     place = (&names[file], line);
                 }
-                (kind, func.to_string(), name, parameter_list(code, names), home)
+                // An alias of a built-in method is described as CRuby describes the original.
+                let module = self.cruby_name(home).filter(|_| code.from_prelude && !definition.from_prelude);
+                match module.and_then(|module| ir::cruby::methods(&module).find(|it| it.name == &names[name])) {
+                    Some(it) => (kind, builtin_identity(home, it.identity), name, it.parameters.into(), home),
+                    None => (kind, func.to_string(), name, parameter_list(code, names), home),
+                }
             }
             body => {
                 let kind = match body {
@@ -166,7 +171,7 @@ impl Engine {
         let (index, owner) = (&self.program.index, module.as_u32());
         for method in self.cruby_name(module).iter().flat_map(|name| ir::cruby::methods(name)) {
             let ir::cruby::Method { name, visibility, identity, original, parameters } = method;
-            let identity = format!("{owner}.{identity}");
+            let identity = builtin_identity(module, identity);
             let row = catalogue.row(&[
                 &'m',
                 &owner,
@@ -205,6 +210,10 @@ impl Engine {
             }
         }
     }
+}
+
+fn builtin_identity(module: ModuleId, first_name: &str) -> String {
+    format!("{}.{first_name}", module.as_u32())
 }
 
 /// As `kind:name` between spaces.
