@@ -19,7 +19,8 @@ class Method
     entry = @entry
     entry ? Primitive.invoke(@receiver, entry, @family, @name, ...) : Primitive.send(@receiver, @name, ...)
   end
-  alias call __call
+
+  def call(...) = __call(...)
   alias [] call
   alias === call
 
