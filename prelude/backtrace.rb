@@ -29,7 +29,16 @@ class Exception
 end
 
 class Thread
+  def self.each_caller_location(start = 1, length = nil)
+    Primitive.silent
+    lines = Internal::Backtraces.part(Primitive.backtrace_capture, start, length)
+    Internal::Backtraces.locations(lines).__each { |location| yield location } if lines
+    nil
+  end
+
   class Backtrace
+    def self.limit = -1
+
     class Location
       class << self
         undef new

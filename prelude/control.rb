@@ -121,11 +121,13 @@ module Internal
     # Gives the error that decides the exit status. Those that it displaces are reported here.
     def self.run_handlers(handlers, error)
       status = nil
+      latest = error
       while (handler = handlers.pop)
-        $current_error = status || error
+        $current_error = latest
         late = failure(handler)
         next unless late
 
+        latest = late
         report(late) unless SystemExit === late
         status = SystemExit === late ? late : SystemExit.new(1)
       end

@@ -8,7 +8,13 @@ class BasicObject
   def equal?(other) = Primitive.same?(self, other)
   def !=(other) = self == other ? false : true
   def ! = self ? false : true
-  def __id__ = ::Integer === self && Primitive.fixnum?(self) ? (2 * self) + 1 : Primitive.identity(self)
+
+  # As in CRuby, a fixnum's is odd and an object's is even.
+  def __id__
+    return (2 * self) + 1 if ::Integer === self && Primitive.fixnum?(self)
+
+    ::FalseClass === self ? 0 : Primitive.int_xor(Primitive.identity(self), 1)
+  end
 
   def __send__(name, ...)
     Primitive.silent

@@ -49,8 +49,10 @@ class Proc
 
   def to_s
     subject = __subject || Primitive.origin(self).first
-    place = Symbol === subject ? "(&#{subject.inspect})" : source_location&.then { |file, line| " #{file}:#{line}" }
-    "#<#{__class_name}:#{__address}#{place}#{" (lambda)" if lambda?}#{" from method" if Method === subject}>".b
+    place = if Symbol === subject then "(&#{subject.inspect})"
+            elsif String === subject then " #{source_location.join(":")}"
+            end
+    "#<#{__class_name}:#{__address}#{place}#{" (lambda)" if lambda?}>".b
   end
   alias inspect to_s
 

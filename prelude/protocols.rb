@@ -15,7 +15,7 @@ class BasicObject
     return self if ::Integer === self
 
     ::Kernel.raise ::TypeError, "no implicit conversion from nil to integer" if ::NilClass === self
-    value = Primitive.responds_privately?(self, :to_int) ? __send__(:to_int) : __convert_by_proxy(:to_int, "Integer")
+    value = __convert(:to_int, "Integer")
     ::Integer === value ? value : __converted_wrongly("Integer", "to_int", value)
   end
 
@@ -25,29 +25,30 @@ class BasicObject
   def __to_str
     return self if ::String === self
 
-    value = Primitive.responds_privately?(self, :to_str) ? __send__(:to_str) : __convert_by_proxy(:to_str, "String")
+    value = __convert(:to_str, "String")
     ::String === value ? value : __converted_wrongly("String", "to_str", value)
   end
 
   def __to_ary
     return self if ::Array === self
 
-    value = Primitive.responds_privately?(self, :to_ary) ? __send__(:to_ary) : __convert_by_proxy(:to_ary, "Array")
+    value = __convert(:to_ary, "Array")
     ::Array === value ? value : __converted_wrongly("Array", "to_ary", value)
   end
 
   def __try_ary
     return self if ::Array === self
-    return unless Primitive.responds_privately?(self, :to_ary) || Primitive.overrides?(self, :method_missing)
+    return unless Primitive.responds_privately?(self, :to_ary) || Primitive.overrides?(self, :method_missing) ||
+                  Primitive.overrides?(self, :respond_to?)
 
-    value = Primitive.responds_privately?(self, :to_ary) ? __send__(:to_ary) : __convert_by_proxy(:to_ary, nil)
+    value = __convert(:to_ary, nil)
     ::Array === value || ::NilClass === value ? value : __converted_wrongly("Array", "to_ary", value)
   end
 
   def __to_hash
     return self if ::Hash === self
 
-    value = Primitive.responds_privately?(self, :to_hash) ? __send__(:to_hash) : __convert_by_proxy(:to_hash, "Hash")
+    value = __convert(:to_hash, "Hash")
     ::Hash === value ? value : __converted_wrongly("Hash", "to_hash", value)
   end
 
@@ -59,18 +60,30 @@ class BasicObject
 
   def __as_module = ::Module === self ? self : ::Kernel.raise(::TypeError, "class or module required")
 
-  # Asks the user's `method_missing` for a conversion. Failing that, it raises if there is a `target`, and gives nil if not.
-  def __convert_by_proxy(name, target)
+  # Calls a conversion such as `to_ary`. If the object has none, it raises if there is a `target`, and gives nil if not.
+  def __convert(name, target)
     Primitive.static(:name)
-    promises = Primitive.overrides?(self, :respond_to_missing?)
-    if Primitive.overrides?(self, :method_missing) && (!promises || respond_to_missing?(name, true))
-      begin
-        return __send__(name)
-      rescue ::NoMethodError => e
-        e.__throw if promises
+    unless Primitive.overrides?(self, :respond_to?) && __denies?(name)
+      return Primitive.send(self, name) if Primitive.responds_privately?(self, name)
+
+      promises = Primitive.overrides?(self, :respond_to_missing?)
+      if Primitive.overrides?(self, :method_missing) && (!promises || respond_to_missing?(name, true))
+        begin
+          return Primitive.send(self, name)
+        rescue ::NoMethodError => e
+          e.__throw if promises
+        end
       end
     end
     __no_conversion(target) if target
+  end
+
+  # Whether the user's `respond_to?` says that the object lacks a method.
+  def __denies?(name)
+    return false unless Primitive.responds_privately?(self, :respond_to?)
+
+    answer = __method_entry(:respond_to?).arity == 1 ? __send__(:respond_to?, name) : __send__(:respond_to?, name, true)
+    answer ? false : true
   end
 
   def __no_conversion(target)

@@ -1,5 +1,6 @@
 # The helpers that syntax lowers to. Their names are spelt in passes/ and typeinfer/.
 require_relative "syntax/arguments"
+require_relative "syntax/defined"
 require_relative "syntax/eval"
 require_relative "syntax/failures"
 require_relative "syntax/globals"

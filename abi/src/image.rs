@@ -73,7 +73,7 @@ pub enum LayoutKind {
 #[derive(Clone, Copy)]
 pub struct Frame {
     /// Empty for the prelude. Of consecutive prelude frames a backtrace shows only the outermost, at
-    /// its caller's file and line, and only if it has a label.
+    /// its caller's file and line, and only if it has a label. [`Frame::DISPATCHES`] divides such a run.
     pub file: Text,
     /// Such as `Integer#times` or `block in <main>`.
     pub label: Text,
@@ -84,6 +84,8 @@ pub struct Frame {
 
 impl Frame {
     pub const OUTERMOST: u32 = u32::MAX;
+    /// The `line` of a prelude frame whose callee is shown as well.
+    pub const DISPATCHES: u32 = 1;
 }
 
 /// Marks the start of a function, or a call that can read the backtrace. A return address belongs to

@@ -129,8 +129,10 @@ impl<'a> Image<'a> {
         }
         let data = self.executable.sites[site];
         let caller = data.caller.map_or(Frame::OUTERMOST, |caller| self.frame(caller));
-        let (file, line) =
-            data.span.map_or(("", 0), |span| (&self.sources[span.file].name, self.sources[span.file].line(span.start)));
+        let in_prelude = ("", if data.dispatches { Frame::DISPATCHES } else { 0 });
+        let (file, line) = data
+            .span
+            .map_or(in_prelude, |span| (&self.sources[span.file].name, self.sources[span.file].line(span.start)));
         let ([file, file_length], [label, label_length]) =
             (self.text(file), self.text(&self.executable.names[data.label]));
         let number = self.frames.insert_full([file, file_length, label, label_length, line, caller]).0 as u32;

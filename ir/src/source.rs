@@ -46,6 +46,8 @@ pub struct SiteData {
     pub label: Name,
     /// The enclosing method's name, even if backtraces leave it out.
     pub method: Name,
+    /// A call in the prelude that CRuby makes as a real call too, so that its callee has a line in a backtrace.
+    pub dispatches: bool,
     pub caller: Option<Site>,
 }
 

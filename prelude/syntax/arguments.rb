@@ -4,9 +4,8 @@ class BasicObject
   def __splat
     return self if ::Array === self
     return [] if ::NilClass === self
-    return [self] unless __responds?(:to_a, true)
 
-    array = __send__(:to_a)
+    array = __convert(:to_a, nil)
     return [self] if ::NilClass === array
 
     ::Array === array ? array : __converted_wrongly("Array", "to_a", array)

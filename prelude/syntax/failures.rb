@@ -31,6 +31,7 @@ class BasicObject
     ::LocalJumpError.new("no block given (yield)").__with_jump(:noreason, nil).__throw
   end
 
+  def __awaits_autoload?(_asked, _owner, _name) = false
   def __super_outside_method = ::Kernel.raise(::RuntimeError, "super called outside of method")
   def __not_a_module(_name) = ::Kernel.raise(::TypeError, "#{__inspect} is not a class/module")
 
@@ -59,6 +60,14 @@ module Internal
 end
 
 class Module
+  # Whether `const_get(asked)` would come to this `autoload` of the owner's.
+  def __awaits_autoload?(asked, owner, name)
+    return false unless Primitive.same?(asked, name) || (String === asked && asked == name.name)
+
+    entry = __constant_entry(name, true, true)
+    entry && Primitive.same?(entry.kind, :autoload) && Primitive.same?(entry.owner, owner.__behaviour)
+  end
+
   def __missing_constant(name) = __send__(:const_missing, name)
 
   # The user's `const_missing` comes first, and may call `super`.

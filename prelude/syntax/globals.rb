@@ -2,10 +2,10 @@
 
 module Kernel
   def __global_error = $current_error
-  def __global_error_position = $current_error&.backtrace
+  def __global_error_position = $current_error&.__send__(:backtrace)
   def __global_field_separator = $output_field_separator
   def __global_split_separator = $field_separator
-  def __global_record_separator = $record_separator ||= "\n".__force(Internal::US_ASCII).freeze
+  def __global_record_separator = $record_separator || (Internal::NEWLINE unless $no_record_separator)
   def __global_output_record_separator = $output_record_separator
   def __global_line_number = $last_line_number || 0
   def __global_child_status = $child_status
@@ -42,9 +42,13 @@ module Kernel
   end
 
   def __set_record_separator(text, name)
-    Primitive.unsupported("setting `$/` to nil") if text.nil?
-    $record_separator = __check_separator(text, name).__snapshot.freeze
+    __check_separator(text, name)
+    $no_record_separator = text.nil?
+    $record_separator = text == "\n" ? nil : text&.__snapshot&.freeze
   end
+
+  # `$/` for a method that only reads it. It is a literal in a program that never sets `$/`.
+  def __record_separator = $record_separator || ("\n" unless $no_record_separator)
 
   def __global_split_separator=(pattern)
     __deprecation("non-nil '$;' is deprecated") unless pattern.nil?
@@ -81,6 +85,17 @@ module Kernel
     text
   end
 
+  def __load_path(initial) = $load_path ||= initial
+
+  # The compiler found the file in that folder of the load path, or with nil, in none.
+  def __check_load_path(file, folder)
+    folders = $load_path or return
+    actual = folders.find { |entry| entry == folder || File.file?(File.join(entry, file)) }
+    return if actual == folder || (actual && folder && File.identical?(actual, folder))
+
+    Primitive.unsupported("loading a file through a computed change to `$LOAD_PATH`", "use `require_relative`, or `-I`")
+  end
+
   # `DATA`. The source may be gone when the program runs, so this is a copy of it in a file with no name.
   def __data_section(source, offset)
     path = "#{ENV.fetch("TMPDIR", "/tmp")}/data-#{Primitive.process_id(0)}-#{Primitive.clock_read(0)}"
@@ -95,6 +110,8 @@ module Kernel
 end
 
 module Internal
+  NEWLINE = "\n".__force(US_ASCII).freeze
+
   # Where a method keeps its `$~`.
   class MatchCell
     def initialize

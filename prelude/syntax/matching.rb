@@ -9,6 +9,13 @@ class Array
   def __any_rescues?(error) = any? { |handled| handled.__as_rescue_class === error }
 end
 
+class Hash
+  def __pattern_key?(key) = Primitive.overrides?(self, :key?) ? __send__(:key?, key) : key?(key)
+
+  # The key is there, and `fetch` does not add the default value to the result's type.
+  def __pattern_value(key) = Primitive.overrides?(self, :[]) ? __send__(:[], key) : fetch(key)
+end
+
 class BasicObject
   def __as_rescue_class
     ::Module === self ? self : ::Kernel.raise(::TypeError, "class or module required for rescue clause")

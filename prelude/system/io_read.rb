@@ -36,14 +36,14 @@ class IO
   end
 
   def gets(separator = (default = true; nil), limit = nil, chomp: false, **)
-    $last_line = default ? __next_line($record_separator || "\n", -1, chomp) : __line(separator, limit, chomp)
+    $last_line = default ? __next_line(__record_separator, -1, chomp) : __line(separator, limit, chomp)
   end
 
   def readbyte = getbyte || __end_of_file
   def readchar = getc || __end_of_file
   def readline(...) = gets(...) || __end_of_file
 
-  def each_line(separator = $record_separator || "\n", limit = nil, chomp: false, **)
+  def each_line(separator = __record_separator, limit = nil, chomp: false, **)
     return to_enum(:each_line, separator, limit, chomp: chomp) unless block_given?
 
     __each_line(separator, limit, chomp, "each_line") { |line| yield line }
@@ -51,7 +51,7 @@ class IO
   end
   alias each each_line
 
-  def readlines(separator = $record_separator || "\n", limit = nil, chomp: false, **)
+  def readlines(separator = __record_separator, limit = nil, chomp: false, **)
     lines = []
     __each_line(separator, limit, chomp, "readlines") { |line| lines.__push(line) }
     lines
@@ -147,7 +147,7 @@ class IO
     return __next_line(separator&.__to_str, limit.__to_index, chomp) unless limit.nil?
     return __next_line(separator&.__to_str, -1, chomp) if separator.nil? || Primitive.responds?(separator, :to_str)
 
-    __next_line($record_separator || "\n", separator.__to_index, chomp)
+    __next_line(__record_separator, separator.__to_index, chomp)
   end
 
   def __next_line(separator, limit, chomp)

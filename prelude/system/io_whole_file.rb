@@ -12,11 +12,11 @@ class IO
       end
     end
 
-    def readlines(path, separator = $record_separator || "\n", limit = nil, chomp: false, **options)
+    def readlines(path, separator = __record_separator, limit = nil, chomp: false, **options)
       __with_file(path, RDONLY, **options) { |file| file.readlines(separator, limit, chomp: chomp) }
     end
 
-    def foreach(path, separator = $record_separator || "\n", limit = nil, chomp: false, **options)
+    def foreach(path, separator = __record_separator, limit = nil, chomp: false, **options)
       return to_enum(:foreach, path, separator, limit, chomp: chomp, **options) unless block_given?
 
       __with_file(path, RDONLY, **options) do |file|

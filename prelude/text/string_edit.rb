@@ -7,8 +7,8 @@ class String
   def lstrip!(*selectors) = __trimmed(true, false, selectors) { |from, to| __keep(from, to) }
   def rstrip!(*selectors) = __trimmed(false, true, selectors) { |from, to| __keep(from, to) }
 
-  def chomp(separator = $record_separator || "\n") = __bytes(0, __chomped_size(separator))
-  def chomp!(separator = $record_separator || "\n") = __keep(0, __chomped_size(separator))
+  def chomp(separator = __record_separator) = __bytes(0, __chomped_size(separator))
+  def chomp!(separator = __record_separator) = __keep(0, __chomped_size(separator))
   def chop = __bytes(0, __chopped_size)
   def chop!() = __keep(0, __chopped_size)
 

@@ -56,7 +56,7 @@ class String
     self
   end
 
-  def each_line(separator = $record_separator || "\n", chomp: false)
+  def each_line(separator = __record_separator, chomp: false)
     return to_enum(:each_line, separator, chomp: chomp) unless block_given?
 
     separator = __operand(separator).__snapshot unless separator.nil?
@@ -104,7 +104,7 @@ class String
     result
   end
 
-  def lines(separator = $record_separator || "\n", chomp: false, &block)
+  def lines(separator = __record_separator, chomp: false, &block)
     return each_line(separator, chomp: chomp, &block) if block_given?
 
     result = []

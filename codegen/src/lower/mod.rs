@@ -109,6 +109,7 @@ pub fn functions(program: &Program, image: &mut Image, unit: &mut Unit, function
 pub fn entry(program: &Program, image: &mut Image, unit: &mut Unit) {
     let entry = unit.declare(image::ENTRY, || Prototype { results: vec![Ty::I64], ..Prototype::default() });
     unit.define(entry, false);
+    unit.mark_function(image::ENTRY, image::CALL_SITES, abi::image::Frame::OUTERMOST);
     let ty = program.executable.functions[program.executable.entry].result;
     let results = unit.call(program.declare(unit, program.executable.entry), &[]);
     let status = if ty == Type::EMPTY {

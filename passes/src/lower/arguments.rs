@@ -37,6 +37,10 @@ impl Arguments {
     pub fn of(values: &[Value]) -> Arguments {
         Arguments { singles: values.to_vec(), ..Arguments::default() }
     }
+
+    pub fn first(&self) -> Option<Value> {
+        self.singles.first().copied()
+    }
 }
 
 /// Whether evaluating the argument runs no code.

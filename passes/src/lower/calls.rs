@@ -8,6 +8,7 @@ use crate::timeline::Mention;
 use ir::call::{Hidden, Style, Target};
 use ir::function::Refinement;
 use ir::program::CodeKind;
+use ir::source::SiteData;
 use ir::{Literal, ModuleId, Op, Primitive, Value, Var};
 use lib_ruby_parser::{Node, nodes};
 
@@ -145,6 +146,9 @@ impl Lowerer<'_> {
             None => self.self_value(),
         };
         let mut args = self.arguments_and_block(&send.args, block, name);
+        if let Some(constant) = args.first().filter(|_| name == "const_get" && !self.unit.is_prelude) {
+            self.autoload_by_name(send, receiver, constant);
+        }
         args.hidden.extend(self.unpacked_kinds(send).map(|kinds| (Hidden::UnpackedKinds, kinds)));
         let is_bare = send.recv.is_none() && send.args.is_empty() && send.begin_l.is_none() && block.is_none();
         let on_self = matches!(send.recv.as_deref(), None | Some(Node::Self_(_)));
@@ -195,10 +199,7 @@ impl Lowerer<'_> {
             && !self.user_defines(name)
         {
             // As in CRuby, this is one string however often it runs.
-            let frozen = self.unit.frozen_strings.replace(true);
-            let value = self.expr(text);
-            self.unit.frozen_strings = frozen;
-            return Some(value);
+            return Some(self.frozen_if_fixed(std::slice::from_ref(text)));
         }
         if matches!(name, "class_eval" | "module_eval" | "instance_eval")
             && block.is_none()
@@ -206,6 +207,11 @@ impl Lowerer<'_> {
             && !self.user_defines(name)
         {
             return self.eval_inside(node, send);
+        }
+        if let ("autoload", [constant, feature]) = (name, &send.args[..])
+            && !self.user_defines(name)
+        {
+            return self.autoload(send.recv.as_deref(), constant, feature);
         }
         if send.recv.as_deref().is_some_and(|it| name != "eval" || self.static_module(it) != Some(ModuleId::KERNEL)) {
             return self.load_path_change(send).or_else(|| self.ask_binding(send));
@@ -226,7 +232,6 @@ impl Lowerer<'_> {
             }
             ("require" | "require_relative", [feature]) => self.require(name == "require_relative", feature),
             ("load", [name]) => self.load(name),
-            ("autoload", [name, feature]) => return self.autoload(name, feature),
             ("eval", args) if block.is_none() && !self.unit.is_prelude => return self.eval(node, args),
             ("local_variables", []) => self.local_variables(),
             _ => return None,
@@ -326,7 +331,16 @@ impl Lowerer<'_> {
         if style == Style::Public && self.loader.mentions_protected && self.frame.kind != CodeKind::Body {
             args.hidden.push((Hidden::Caller, self.self_value()));
         }
+        if style == Style::Prelude && self.program.dispatched.contains(&name) {
+            return self.emit_dispatch(Target::Method(name, style), receiver, args);
+        }
         self.emit_call(Target::Method(name, style), receiver, args)
+    }
+
+    /// A call in the prelude whose callee has a line in backtraces, even if that is in the prelude too.
+    pub(super) fn emit_dispatch(&mut self, target: Target, receiver: Value, args: Arguments) -> Value {
+        let site = SiteData { dispatches: true, ..self.program.sites[self.b.func.site] };
+        self.at_site(site, |this| this.emit_call(target, receiver, args))
     }
 
     fn call_super(&mut self, mut args: Arguments) -> Value {

@@ -11,6 +11,8 @@ pub struct Findings {
     pub warnings: Vec<Warning>,
     /// How many alternative patterns the visit is inside.
     alternatives: u32,
+    /// How many methods it is inside.
+    methods: u32,
 }
 
 pub struct Warning {
@@ -147,6 +149,25 @@ impl Visitor for Findings {
             self.error("'it' is not allowed when an ordinary parameter is defined", node.expression_l);
         }
         visitor::visit_block(self, node);
+    }
+
+    fn on_def(&mut self, node: &nodes::Def) {
+        self.methods += 1;
+        visitor::visit_def(self, node);
+        self.methods -= 1;
+    }
+
+    fn on_defs(&mut self, node: &nodes::Defs) {
+        self.methods += 1;
+        visitor::visit_defs(self, node);
+        self.methods -= 1;
+    }
+
+    fn on_postexe(&mut self, node: &nodes::Postexe) {
+        if self.methods > 0 {
+            self.warn(&node.keyword_l, WarningKind::Always("END in method; use at_exit"));
+        }
+        visitor::visit_postexe(self, node);
     }
 
     fn on_numblock(&mut self, node: &nodes::Numblock) {

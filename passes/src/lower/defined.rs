@@ -64,7 +64,8 @@ impl Lowerer<'_> {
             }
             constant @ Node::Const(it) => self.if_all_exist(it.scope.as_deref(), |this| {
                 let place = this.place(constant);
-                this.place_exists(&place)
+                let exists = this.place_exists(&place);
+                this.exists_or_autoloads(it, exists)
             }),
             Node::NthRef(_) | Node::BackRef(_) => self.expr(node),
             Node::Send(send) if self.undeclared_local(send).is_some() => always(self),
@@ -137,8 +138,11 @@ impl Lowerer<'_> {
             }
         };
         let name = self.mention(name);
-        let args = [self.b.literal(Literal::symbol(name)), self.b.literal(Literal::bool(is_self(node)))];
-        let responds = self.helper(receiver, "__responds?", &args);
+        let mut args = vec![self.b.literal(Literal::symbol(name)), self.b.literal(Literal::bool(is_self(node)))];
+        if self.loader.mentions_protected {
+            args.push(self.self_value());
+        }
+        let responds = self.helper(receiver, "__defines?", &args);
         self.insist_truthy(responds, absent);
         receiver
     }

@@ -111,16 +111,21 @@ impl Lowerer<'_> {
             && !self.user_defines("binding"))
     }
 
-    /// Remembers the text that a variable is given, in case the variable is then evaluated.
+    /// Remembers the text that a variable is given, in case the variable is then evaluated or added to `$LOAD_PATH`.
     pub(super) fn note_text(&mut self, var: Var, value: &Node) {
-        if !self.unit.is_prelude && matches!(value, Node::Str(_) | Node::Heredoc(_)) {
+        if !self.unit.is_prelude {
             self.static_text(value).into_iter().for_each(|text| _ = self.texts.insert(var, text));
         }
     }
 
+    /// The node's text, or that which the variable was last given. Only the first is certain.
+    pub(super) fn expected_text(&mut self, node: &Node) -> Option<String> {
+        let var = self.variable_of(node);
+        self.static_text(node).or_else(|| self.texts.get(&var?).cloned())
+    }
+
     fn snippet(&mut self, call: &Node, code: &Node, place: &[Node]) -> Option<Snippet> {
-        let var = self.variable_of(code);
-        let text = self.static_text(code).or_else(|| self.texts.get(&var?).cloned())?;
+        let text = self.expected_text(code)?;
         let (file, first_line) = match place {
             [] => (None, 1),
             [file] => (Some(self.static_text(file)?), 1),
@@ -154,7 +159,7 @@ impl Lowerer<'_> {
         self.syntax_errors(&parsed.errors);
         let tree = parsed.tree.as_deref().filter(|_| parsed.errors.is_empty());
         let label = self.frame.label.clone();
-        let whole = lib_ruby_parser::Loc { begin: 0, end: snippet.text.len() };
+        let whole = lib_ruby_parser::Loc { begin: 0, end: parsed.length };
         let mut closure = self.indirectly(|this| {
             this.function(CodeKind::Block, label, scope.clone(), Some(&whole), |this| {
                 (this.frame.is_eval, this.frame.known_self) = (true, known_self);

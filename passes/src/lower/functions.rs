@@ -183,7 +183,7 @@ impl Lowerer<'_> {
         let method = if label.is_empty() { self.program.sites[self.b.func.site].method } else { self.name(&label) };
         let is_helper = self.unit.is_prelude && label.rsplit(['#', '.']).next().is_some_and(ir::names::is_helper);
         let shown = self.name(if is_helper { "" } else { &label });
-        let site = self.program.sites.push(SiteData { span, label: shown, method, caller: None });
+        let site = self.program.sites.push(SiteData { span, label: shown, method, dispatches: false, caller: None });
         let suspended = (
             std::mem::replace(&mut self.b, Builder::new(site)),
             std::mem::replace(&mut self.frame, Frame::new(id, kind, label, scope)),

@@ -143,6 +143,7 @@ impl Lowerer<'_> {
                 let var = self.home_variable(LAST_LINE_VARIABLE, Start::Nil);
                 return self.get(var);
             }
+            _ if super::load_path::NAMES.contains(&name) => return self.load_path(),
             "$`" => "pre_match",
             "$'" => "post_match",
             "$+" => "__last_group",

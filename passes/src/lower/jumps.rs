@@ -46,6 +46,12 @@ impl Lowerer<'_> {
             if self.frame.kind == CodeKind::Body && self.frame.known_self != Some(ModuleId::MAIN) {
                 return self.error(node, "Invalid return in class/module body");
             }
+            if self.frame.kind == CodeKind::Body && !args.is_empty() {
+                let file = &self.sources[self.unit.file].name;
+                let text = Literal::utf8(&format!("{file}: warning: argument of top-level return is ignored\n"));
+                let text = self.b.literal(text);
+                self.kernel_helper("__syntax_warning", &[text]);
+            }
             return self.leave(0, self.frame.exit, &[value]);
         }
         let escape = known.unwrap_or_else(|| self.new_escape(id));

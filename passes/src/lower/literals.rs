@@ -26,11 +26,15 @@ impl Lowerer<'_> {
             Node::Dstr(it) => self.string(&it.parts),
             Node::Heredoc(it) => self.string(&it.parts),
             Node::Sym(it) => match it.name.as_str_lossy() {
-                Ok(text) => {
+                Ok(text)
+                    if text.is_ascii()
+                        || self.unit.encoding == encoding::UTF_8
+                        || self.has_wide_escape(&it.expression_l) =>
+                {
                     let name = self.symbol_name(text);
                     self.b.literal(Literal::symbol(name))
                 }
-                Err(_) => self.refuse("a Symbol that is not UTF-8", None),
+                _ => self.refuse("a Symbol that is not UTF-8", None),
             },
             Node::Dsym(it) if it.parts.is_empty() => self.symbol_value(""),
             Node::Dsym(it) => {
@@ -201,8 +205,19 @@ impl Lowerer<'_> {
         string
     }
 
+    /// Lowers a string literal as if the file had `frozen_string_literal: true`.
+    pub(super) fn frozen_if_fixed(&mut self, parts: &[Node]) -> Value {
+        if !parts.iter().all(|part| matches!(part, Node::Str(_))) {
+            return self.string(parts);
+        }
+        let frozen = self.unit.frozen_strings.replace(true);
+        let value = self.string(parts);
+        self.unit.frozen_strings = frozen;
+        value
+    }
+
     fn command(&mut self, parts: &[Node]) -> Value {
-        let (receiver, command) = (self.self_value(), self.string(parts));
+        let (receiver, command) = (self.self_value(), self.frozen_if_fixed(parts));
         self.send_privately(receiver, "`", &[command])
     }
 

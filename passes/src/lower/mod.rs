@@ -6,11 +6,13 @@
 mod arguments;
 mod assign;
 mod autoload;
+mod bridge;
 mod calls;
 mod checks;
 mod class_variables;
 mod classes;
 mod conditions;
+mod dedent;
 mod defined;
 mod dynamic;
 mod eval;
@@ -19,6 +21,7 @@ mod globals;
 mod jumps;
 mod libraries;
 mod literals;
+mod load_path;
 mod locals;
 mod macros;
 mod methods;
@@ -111,7 +114,7 @@ fn program_with(
         errors: Vec::new(),
     };
     let blank = program.names.intern("");
-    program.sites.push(SiteData { span: None, label: blank, method: blank, caller: None });
+    program.sites.push(SiteData { span: None, label: blank, method: blank, dispatches: false, caller: None });
     let mut lowerer = Lowerer::new(&mut program, request, files, sources);
     lowerer.signals = signals;
     lowerer.bind_builtins();
@@ -303,7 +306,10 @@ impl<'a> Lowerer<'a> {
         if self.unit.is_prelude {
             return lower(self);
         }
-        let site = SiteData { span: Some(self.span(loc)), ..self.program.sites[self.b.func.site] };
+        self.at_site(SiteData { span: Some(self.span(loc)), ..self.program.sites[self.b.func.site] }, lower)
+    }
+
+    fn at_site<T>(&mut self, site: SiteData, lower: impl FnOnce(&mut Self) -> T) -> T {
         let site = self.program.sites.push(site);
         let outer = std::mem::replace(&mut self.b.site, site);
         let result = lower(self);

@@ -12,6 +12,8 @@ pub const ANONYMOUS_KEYWORDS: &str = "__anonymous_keywords";
 #[derive(Default)]
 pub struct Parsed {
     pub tree: Option<Box<Node>>,
+    /// Of the text as it was parsed, which patches may have changed.
+    pub length: usize,
     pub errors: Vec<(String, Loc)>,
     pub warnings: Vec<Warning>,
     pub offsets: Offsets,
@@ -22,6 +24,8 @@ pub struct Parsed {
 /// Maps offsets in the patched text back to the file's.
 #[derive(Default, Clone)]
 pub struct Offsets {
+    /// Where the text, after every insertion, has lost indentation, and how much it has lost up to there.
+    dedents: Vec<(usize, usize)>,
     insertions: Vec<(usize, usize)>,
     /// Where the text, before any insertion, leaves out so many more bytes of the file.
     gaps: Vec<(usize, isize)>,
@@ -32,7 +36,21 @@ impl Offsets {
         self.gaps.push((at, length));
     }
 
+    pub fn insert(&mut self, at: usize, length: usize) {
+        self.insertions.push((at, length));
+    }
+
+    fn dedent(&mut self, removed: &[std::ops::Range<usize>]) {
+        let mut total = 0;
+        for range in removed {
+            total += range.len();
+            self.dedents.push((range.end - total, total));
+        }
+    }
+
     pub fn original(&self, offset: usize) -> u32 {
+        let before = &self.dedents[..self.dedents.partition_point(|&(at, _)| at <= offset)];
+        let offset = offset + before.last().map_or(0, |&(_, total)| total);
         let undo = |offset: usize, &(at, length): &(usize, usize)| offset - offset.saturating_sub(at).min(length);
         let offset = self.insertions.iter().rev().fold(offset, undo);
         let skipped = self.gaps.iter().filter(|&&(at, _)| at <= offset).map(|&(_, length)| length);
@@ -44,28 +62,61 @@ impl Offsets {
 pub fn parse(source: &[u8], mut offsets: Offsets, locals: &IndexSet<String>) -> Parsed {
     let mut text = source.to_vec();
     loop {
-        let decoder = Some(Decoder::new(Box::new(|_, bytes| DecoderResult::Ok(bytes))));
-        let options = ParserOptions { decoder, record_tokens: false, ..ParserOptions::default() };
-        let parser = Parser::new(text.clone(), options);
-        locals.iter().for_each(|name| parser.static_env.declare(name));
-        let result = parser.do_parse();
+        let run = |text: &[u8], record_tokens| {
+            let decoder = Some(Decoder::new(Box::new(|_, bytes| DecoderResult::Ok(bytes))));
+            let parser = Parser::new(text.to_vec(), ParserOptions { decoder, record_tokens, ..Default::default() });
+            locals.iter().for_each(|name| parser.static_env.declare(name));
+            parser.do_parse()
+        };
+        let result = run(&text, false);
         let errors: Vec<&Diagnostic> = result.diagnostics.iter().filter(|each| is_error(each)).collect();
-        if errors.first().is_some_and(|first| patch(&mut text, &mut offsets, first, &result)) {
+        if let Some(first) = errors.first().filter(|it| matches!(it.message, DiagnosticMessage::UnexpectedToken { .. }))
+            && let failure = run(&text, true)
+            && super::bridge::patch(&mut text, &mut offsets, first.loc.begin, &failure)
+        {
             continue;
         }
-        let magic = |kind| {
-            let comment = result.magic_comments.iter().find(|comment| comment.kind == kind)?;
-            Some(String::from_utf8_lossy(&text[comment.value_l.begin..comment.value_l.end]).to_lowercase())
-        };
+        if text.windows(2).any(|pair| matches!(pair, [b'!' | b'~', b'@']))
+            && let tokens = run(&text, true).tokens
+            && super::bridge::drop_unary_marks(&mut text, &tokens)
+        {
+            continue;
+        }
+        let tree = result.ast.as_deref().filter(|_| errors.is_empty());
+        if let Some((dedented, removed)) = tree.and_then(|tree| super::dedent::dedent(&text, tree)) {
+            offsets.dedent(&removed);
+            text = dedented;
+            continue;
+        }
         return Parsed {
             errors: errors.iter().take(1).map(|error| (describe(error, &text), error.loc)).collect(),
-            frozen_strings: magic(MagicCommentKind::FrozenStringLiteral).and_then(|value| value.parse().ok()),
-            encoding: magic(MagicCommentKind::Encoding),
+            frozen_strings: frozen_strings(&text, &result),
+            encoding: declared_encoding(&text),
             tree: result.ast,
+            length: text.len(),
             warnings: Vec::new(),
             offsets,
         };
     }
+}
+
+/// What the last such comment before the code says.
+fn frozen_strings(text: &[u8], result: &ParserResult) -> Option<bool> {
+    let code = result.ast.as_ref().map_or(text.len(), |tree| tree.expression().begin);
+    let comments = result.magic_comments.iter().filter(|it| it.kind == MagicCommentKind::FrozenStringLiteral);
+    let value = |loc: Loc| String::from_utf8_lossy(&text[loc.begin..loc.end]).to_lowercase().parse().ok();
+    comments.map(|it| it.value_l).filter(|loc| loc.end <= code).filter_map(value).next_back()
+}
+
+/// The name after `coding:` or `coding=` in a comment that is the first line, or the second after `#!`.
+fn declared_encoding(text: &[u8]) -> Option<String> {
+    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    let line = text.split(|&byte| byte == b'\n').nth(usize::from(text.starts_with(b"#!")))?;
+    let comment = String::from_utf8_lossy(line.trim_ascii_start().strip_prefix(b"#")?).to_lowercase();
+    let value = comment.split("coding").skip(1).find_map(|rest| rest.trim_start().strip_prefix([':', '=']))?;
+    let name = value.trim_start().split(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c)).next()?;
+    let without_line_ends = ["-unix", "-dos", "-mac"].iter().find_map(|suffix| name.strip_suffix(suffix));
+    (!name.is_empty()).then(|| without_line_ends.unwrap_or(name).into())
 }
 
 fn is_error(diagnostic: &Diagnostic) -> bool {
@@ -83,33 +134,4 @@ fn describe(error: &Diagnostic, text: &[u8]) -> String {
         "" => "unexpected end of line".into(),
         token => format!("unexpected '{token}'"),
     }
-}
-
-/// Changes the text so that the error goes away, if it is one that Ruby 4.0 does not have.
-fn patch(text: &mut Vec<u8>, offsets: &mut Offsets, error: &Diagnostic, result: &ParserResult) -> bool {
-    let DiagnosticMessage::UnexpectedToken { .. } = error.message else { return false };
-    let (before, after) = text.split_at(error.loc.begin.min(text.len()));
-    let mut end = before.trim_ascii_end().len();
-    if before[..end].ends_with(b"*") && after.first().is_some_and(|next| b",)]}\n".contains(next)) {
-        let name = if before[..end].ends_with(b"**") { ANONYMOUS_KEYWORDS } else { ANONYMOUS_REST };
-        text.splice(end..end, name.bytes());
-        offsets.insertions.push((end, name.len()));
-        return true;
-    }
-    let is_logical = ["&&", "||", "and", "or"].iter().any(|operator| after.starts_with(operator.as_bytes()));
-    if !is_logical || !before[end..].contains(&b'\n') {
-        return false;
-    }
-    while let Some(comment) = result
-        .comments
-        .iter()
-        .find(|comment| (comment.location.begin..comment.location.end).contains(&(end.max(1) - 1)))
-    {
-        end = before[..comment.location.begin].trim_ascii_end().len();
-        if end == 0 {
-            return false;
-        }
-    }
-    text[end..error.loc.begin].fill(b' ');
-    true
 }

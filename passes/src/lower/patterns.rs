@@ -221,9 +221,9 @@ impl Lowerer<'_> {
         let method = self.symbol_value("deconstruct_keys");
         let hash = self.insist_on(hash, mismatch, "protocol", &[value, method]);
         for (key, pattern) in entries {
-            let is_present = self.helper(hash, "key?", &[key]);
+            let is_present = self.helper(hash, "__pattern_key?", &[key]);
             self.insist_on(is_present, mismatch, "key", &[hash, key]);
-            let item = self.helper(hash, "fetch", &[key]);
+            let item = self.helper(hash, "__pattern_value", &[key]);
             self.pattern(pattern, item, mismatch);
         }
         let must_be_all = matches!(elements.last(), None | Some(Node::MatchNilPattern(_)));

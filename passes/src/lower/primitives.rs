@@ -46,6 +46,7 @@ impl Lowerer<'_> {
             args.hidden = passed;
             if matches!(target, Target::Send(_)) {
                 args.hidden.push((Hidden::MatchCell, self.hidden(Hidden::MatchCell)));
+                return self.emit_dispatch(target, receiver, args);
             }
             return self.emit_call(target, receiver, args);
         }

@@ -14,7 +14,7 @@ use ir::function::Text;
 use ir::program::CodeKind;
 use ir::source::{Diagnostic, FileId, SourceFile};
 use ir::{FuncId, GlobalId, Literal, Member, ModuleId, Name, Value};
-use lib_ruby_parser::{Loc, Node, nodes};
+use lib_ruby_parser::{Loc, Node};
 use petgraph::algo::has_path_connecting;
 use petgraph::graphmap::DiGraphMap;
 use rustc_hash::FxHashMap;
@@ -43,7 +43,7 @@ pub struct Unit {
 pub struct Loader<'a> {
     pub request: &'a Request,
     pub files: &'a mut dyn Files,
-    load_path: Vec<PathBuf>,
+    pub load_path: Vec<PathBuf>,
     loaded: FxHashMap<PathBuf, Loaded>,
     requires: DiGraphMap<FileId, ()>,
     /// Whether any method might be protected, so that calls must say who makes them.
@@ -61,6 +61,15 @@ struct Loaded {
     deferred: Option<(FuncId, GlobalId)>,
 }
 
+/// A file of the program.
+struct Found {
+    /// What `__FILE__` is.
+    shown: PathBuf,
+    /// Canonical.
+    path: PathBuf,
+    text: Vec<u8>,
+}
+
 impl<'a> Loader<'a> {
     pub fn new(request: &'a Request, files: &'a mut dyn Files) -> Loader<'a> {
         let load_path = request.load_path.clone();
@@ -74,6 +83,12 @@ impl<'a> Loader<'a> {
             renames_program: false,
             reloadable: FxHashMap::default(),
         }
+    }
+
+    fn find(&mut self, place: &Path) -> Option<Found> {
+        let shown = normalised(&std::path::absolute(place).ok()?);
+        let (path, text) = self.files.read(&shown)?;
+        Some(Found { shown, path, text })
     }
 }
 
@@ -114,7 +129,6 @@ impl Lowerer<'_> {
 
     fn file_function(&mut self, mut unit: Unit, label: &str, scope: Scope) -> FuncId {
         let text = &self.sources[unit.file].text;
-        let whole = Loc { begin: 0, end: text.len() };
         let mut parsed = if unit.is_prelude && unit.path.is_some() {
             let outline = outline(text);
             unit.methods = outline.runs;
@@ -122,6 +136,7 @@ impl Lowerer<'_> {
         } else {
             parse::parse(text, Offsets::default(), &Default::default())
         };
+        let whole = Loc { begin: 0, end: parsed.length };
         let outer = self.enter_unit(unit, &mut parsed);
         self.syntax_errors(&parsed.errors);
         let tree = parsed.tree.as_deref().filter(|_| parsed.errors.is_empty());
@@ -262,11 +277,9 @@ impl Lowerer<'_> {
         let Some(name) = self.static_text(name) else {
             return self.refuse("`load` of a computed name", Some("write the name as a string literal"));
         };
-        let is_path = is_path(&name);
-        let folders = self.loader.load_path.iter().filter(|_| !is_path);
-        let places: Vec<PathBuf> = folders.map(|folder| folder.join(&name)).chain([name.clone().into()]).collect();
-        let read = |shown: PathBuf| Some((self.loader.files.read(&std::path::absolute(&shown).ok()?)?, shown));
-        let Some(((path, text), shown)) = places.into_iter().find_map(read) else {
+        let in_load_path = if is_path(&name) { None } else { self.search_load_path(&name) };
+        let here = || Some(Found { shown: name.clone().into(), ..self.loader.find(Path::new(&name))? });
+        let Some(Found { shown, path, text }) = in_load_path.or_else(here) else {
             return self.load_error("cannot load such file", Some(&name));
         };
         let body = match self.loader.reloadable.get(&path) {
@@ -288,24 +301,29 @@ impl Lowerer<'_> {
     pub(super) fn require_feature(&mut self, relative: bool, feature: &str) -> Value {
         let stem = feature.strip_suffix(".rb").unwrap_or(feature);
         let is_path = is_path(feature);
-        let folders = match self.unit.path.as_deref().and_then(Path::parent) {
-            Some(folder) if relative => vec![folder.to_owned()],
+        let folder = match self.unit.path.as_deref().and_then(Path::parent) {
+            Some(folder) if relative => folder.to_owned(),
             None if relative => return self.load_error("cannot infer basepath", None),
-            _ if is_path => vec![PathBuf::new()],
-            _ => self.loader.load_path.clone(),
+            _ => PathBuf::new(),
         };
-        let locate =
-            |folder: &PathBuf| normalised(&std::path::absolute(folder.join(format!("{stem}.rb"))).unwrap_or_default());
-        if let Some((shown, (path, text))) =
-            folders.iter().map(locate).find_map(|shown| Some((shown.clone(), self.loader.files.read(&shown)?)))
-        {
+        let file = format!("{stem}.rb");
+        let found =
+            if relative || is_path { self.loader.find(&folder.join(file)) } else { self.search_load_path(&file) };
+        if let Some(Found { shown, path, text }) = found {
             return self.require_file(&shown, path, text);
         }
         if relative {
-            let path = normalised(&folders[0].join(feature));
+            let path = normalised(&folder.join(feature));
             return self.load_error("cannot load such file", Some(&path.to_string_lossy()));
         }
         if is_path { self.load_error("cannot load such file", Some(feature)) } else { self.require_library(feature) }
+    }
+
+    fn search_load_path(&mut self, file: &str) -> Option<Found> {
+        let mut folders = self.loader.load_path.clone().into_iter();
+        let (found, folder) = folders.find_map(|folder| Some((self.loader.find(&folder.join(file))?, folder))).unzip();
+        self.check_load_path(file, folder.as_deref());
+        found
     }
 
     pub(super) fn load_error(&mut self, message: &str, feature: Option<&str>) -> Value {
@@ -346,23 +364,6 @@ impl Lowerer<'_> {
                 this.b.literal(Literal::bool(true))
             },
         )
-    }
-
-    /// Follows `$LOAD_PATH.unshift(folder)` and its kin.
-    pub(super) fn load_path_change(&mut self, send: &nodes::Send) -> Option<Value> {
-        let Some(Node::Gvar(global)) = send.recv.as_deref() else { return None };
-        if !matches!(global.name.as_str(), "$:" | "$LOAD_PATH") || !self.direct {
-            return None;
-        }
-        let folders: Vec<PathBuf> =
-            send.args.iter().map(|arg| self.static_text(arg).map(PathBuf::from)).collect::<Option<_>>()?;
-        let at = match send.method_name.as_str() {
-            "unshift" | "prepend" => 0,
-            "<<" | "push" | "append" => self.loader.load_path.len(),
-            _ => return None,
-        };
-        self.loader.load_path.splice(at..at, folders);
-        Some(self.b.nil())
     }
 }
 

@@ -74,12 +74,14 @@ impl Lowerer<'_> {
                 let path = match (send.recv.as_deref(), send.method_name.as_str()) {
                     (None, "__dir__") => self.unit.path.as_deref()?.parent()?.to_owned(),
                     (Some(left), "+") => return Some(self.static_text_with(left, variable)? + &texts()?.concat()),
-                    (Some(file), "join") if is_file(file) => return Some(texts()?.join("/")),
+                    (Some(file), "join") if is_file(file) => return texts()?.into_iter().reduce(joined),
                     (Some(file), "dirname") if is_file(file) => {
-                        Path::new(".").join(texts()?.first()?).parent()?.to_owned()
+                        let parent = Path::new(texts()?.first().filter(|_| send.args.len() == 1)?).parent()?.to_owned();
+                        if parent.as_os_str().is_empty() { ".".into() } else { parent }
                     }
                     (Some(file), "expand_path") if is_file(file) => {
-                        normalised(&std::path::absolute(texts()?.iter().rev().collect::<PathBuf>()).ok()?)
+                        let parts = texts().filter(|parts| !parts.iter().any(|part| part.starts_with('~')))?;
+                        normalised(&std::path::absolute(parts.iter().rev().collect::<PathBuf>()).ok()?)
                     }
                     _ => return None,
                 };
@@ -87,6 +89,15 @@ impl Lowerer<'_> {
             }
             _ => None,
         }
+    }
+}
+
+/// `File.join`.
+fn joined(left: String, right: String) -> String {
+    match (left.ends_with('/'), right.starts_with('/')) {
+        (_, true) => format!("{}{right}", left.trim_end_matches('/')),
+        (true, false) => left + &right,
+        (false, false) => format!("{left}/{right}"),
     }
 }
 

@@ -134,18 +134,18 @@ fn lines(addresses: impl Iterator<Item = usize>) -> Vec<Line> {
     visible(addresses.filter_map(|address| frame_at(image, address)).flat_map(with_callers).map(line))
 }
 
-/// Shows each stretch of prelude frames as its outermost, at the place that called it.
+/// Shows each stretch of prelude frames as its outermost and those it dispatches to, at the place that called it.
 fn visible(frames: impl Iterator<Item = Line>) -> Vec<Line> {
     let mut lines = Vec::new();
-    let mut builtin: &[u8] = b"";
+    let (mut builtins, mut outermost): (Vec<&[u8]>, &[u8]) = (Vec::new(), b"");
     for frame in frames {
         if frame.file.is_empty() {
-            builtin = frame.label;
+            let callee = std::mem::replace(&mut outermost, frame.label);
+            builtins.extend((frame.number == Frame::DISPATCHES).then_some(callee));
             continue;
         }
-        if !builtin.is_empty() {
-            lines.push(Line { label: std::mem::take(&mut builtin), ..frame });
-        }
+        builtins.push(std::mem::take(&mut outermost));
+        lines.extend(builtins.drain(..).filter(|label| !label.is_empty()).map(|label| Line { label, ..frame }));
         // An accessor, and the block of `&:name`, have a place but no line of their own.
         if !frame.label.is_empty() {
             lines.push(frame);
@@ -189,6 +189,18 @@ mod tests {
             line("", 1, "Kernel#load"),
         ];
         let shown = [line("a.rb", 3, "block in <main>"), line("a.rb", 2, "Enumerable#sum"), line("a.rb", 2, "<main>")];
+        assert_eq!(visible(frames.into_iter()), shown);
+    }
+
+    #[test]
+    fn a_builtin_that_another_dispatches_to_is_shown() {
+        let frames = [
+            line("", 0, "Range#each"),
+            line("", Frame::DISPATCHES, ""),
+            line("", 0, "Enumerable#map"),
+            line("a.rb", 2, "<main>"),
+        ];
+        let shown = ["Range#each", "Enumerable#map", "<main>"].map(|label| line("a.rb", 2, label));
         assert_eq!(visible(frames.into_iter()), shown);
     }
 

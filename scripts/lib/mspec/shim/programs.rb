@@ -7,7 +7,7 @@ module Spec
 
   # If the other program is refused, so is the example.
   def self.share_refusal(status, command)
-    complaint = `#{command} 2>&1 </dev/null` if [1, 2].include?(status)
+    complaint = `</dev/null #{command} 2>&1` if [1, 2].include?(status)
     return unless status == 70 || (complaint && !$?.success? && complaint.match?(/is not supported$|unexpected argument/))
 
     warn "another program was refused: #{complaint&.lines&.grep_v(/stops if/)&.grep(/not supported|unexpected/)&.first}"
@@ -26,7 +26,7 @@ def ruby_exe(code, options: nil, args: nil, exit_status: 0, env: {}, escape: nil
   env.each { |name, value| ENV[name.to_s] = value }
   output = `#{ruby_cmd(code, options:, args:)}`
   status = $?.exitstatus || :"SIG#{Signal.signame($?.termsig)}"
-  Spec.share_refusal(status, ruby_cmd(code, options: "-c #{options}"))
+  Spec.share_refusal(status, ruby_cmd(code, options: "-c #{options}", args: args&.slice(/\A< *\S+/)))
   flunk("expected the exit status #{exit_status}, and it was #{status}") unless exit_status === status
   output
 ensure

@@ -1,0 +1,4 @@
+puts "loading Error"
+module Shelf
+  class Error < StandardError; end
+end

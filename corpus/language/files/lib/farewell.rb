@@ -1,0 +1,4 @@
+puts "loading Farewell"
+module Shelf
+  class Farewell; end
+end

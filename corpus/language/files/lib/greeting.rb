@@ -1,0 +1,4 @@
+puts "loading Greeting"
+module Shelf
+  Greeting = "hello"
+end
