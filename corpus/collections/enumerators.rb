@@ -70,3 +70,10 @@ class Proxy
 end
 attempt { [[1] + Proxy.new([2]), [Proxy.new([1, [2]]), Proxy.new(3)].flatten, [4, 5].first(Proxy.new(1)), {}.merge(Proxy.new({ a: 1 }))] }
 attempt { [1] + Proxy.new(2) }
+
+# `zip` steps through what `to_enum` gives.
+class Backwards
+  def each = raise("not called")
+  def to_enum(name) = [3, 2, 1].to_enum(name)
+end
+attempt { (1..4).zip(Backwards.new) }

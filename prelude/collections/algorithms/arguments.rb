@@ -39,11 +39,11 @@ module Internal
       check(source)
       return source if Range === source && Integer === source.begin
 
-      Primitive.allocate(Cursor).setup(source)
+      Primitive.allocate(Cursor).setup(Primitive.overrides?(source, :to_enum) ? source.__send__(:to_enum, :each) : source)
     end
 
     def self.check(source)
-      return if Primitive.responds?(source, :each)
+      return if source.__responds?(:each, false)
 
       raise TypeError, "wrong argument type #{source.__class_name} (must respond to :each)"
     end

@@ -1,7 +1,16 @@
 module Internal
   # Hash codes, which are all fixnums.
   module Hashing
-    def self.of(value) = Integer === value && Primitive.fixnum?(value) ? value : value.__hash
+    # Like CRuby, this ignores a `hash` that the user has put in the classes of the commonest keys.
+    def self.of(value)
+      case value
+      when Integer then Primitive.fixnum?(value) ? value : Primitive.big_hash(value)
+      when Float then Primitive.float_hash(value)
+      when Symbol, NilClass, TrueClass, FalseClass then Primitive.identity(value)
+      when String then Primitive.string_hash(value)
+      else value.__hash
+      end
+    end
 
     def self.combine(hash, more)
       product = Primitive.fixnum_mul(Primitive.fixnum_add(hash, more), 0x2545_f491_4f6c_dd1d)
