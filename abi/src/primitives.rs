@@ -15,7 +15,7 @@ pub enum Kind {
     Bool,
     Str,
     Sym,
-    /// Any value, tagged. Only for parameters.
+    /// Any value, tagged. As a result, it has the type of the first argument, which is an object.
     Any,
     /// Only for results: Ruby sees `nil`.
     Nil,

@@ -69,6 +69,9 @@ rescue EOFError => e
   p e
 end
 
+bytes = Marshal.dump(1..2)
+p Marshal.load(bytes).frozen?
+
 def attempt
   yield
 rescue TypeError, ArgumentError => e

@@ -229,6 +229,7 @@ module Internal
 
     def range(range)
       made_from_fields(true) { |all| range.__setup(all[:begin], all[:end], all[:excl] ? true : false) }
+      range.__refreeze_range
     end
 
     def set(set, members)

@@ -261,7 +261,8 @@ impl<'s, 'a> Elaborator<'s, 'a> {
     /// Emits an operation whose signature gives its types.
     fn declared(&mut self, op: Op, signature: &abi::primitives::Signature, args: &[Value]) -> Option<Value> {
         let args = self.fitted(signature, args)?;
-        Some(self.b.typed(op, &args, type_of(signature.result).unwrap_or(Type::EMPTY)))
+        let ty = type_of(signature.result).unwrap_or_else(|| self.type_of(args[0]));
+        Some(self.b.typed(op, &args, ty))
     }
 
     fn fitted(&mut self, signature: &abi::primitives::Signature, args: &[Value]) -> Option<Vec<Value>> {

@@ -24,7 +24,7 @@ impl Engine {
             Op::Primitive(primitive) if self.fit(primitive.signature(), args) => {
                 self.primitive(at, inst, primitive, args)
             }
-            Op::Runtime(signature) if self.fit(signature, args) => type_of(signature.result).unwrap_or(Type::EMPTY),
+            Op::Runtime(signature) if self.fit(signature, args) => type_of(signature.result).unwrap_or_else(|| args[0]),
             Op::Refine(refinement) => self.refine(at, inst, refinement, args),
             Op::GlobalGet(global) => self.globals[global].read(at),
             Op::GlobalSet(global) => {

@@ -22,6 +22,8 @@ primitives! {
     gc_set_automatic(Bool) -> Bool, External;
     /// The number of major collections if true, else of minor ones.
     gc_count(Bool) -> Int, External;
+    /// An unfrozen copy of an array and of all that it reaches, in which what was shared is still shared.
+    copy_graph(Any) -> Any, Writes;
 
     /// The length of `ARGV`.
     argument_count() -> Int, Reads;

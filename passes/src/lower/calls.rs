@@ -191,6 +191,13 @@ impl Lowerer<'_> {
             self.timeline.mention(Mention::Module(class));
             return Some(self.module_value(class));
         }
+        if let Some(original) = self.marshalled(send, "load").filter(|_| block.is_none())
+            && let Node::Send(inner) = original
+            && let Some(original) = self.marshalled(inner, "dump")
+        {
+            let (marshal, original) = (self.prelude_constant("Marshal"), self.expr(original));
+            return Some(self.helper(marshal, "__deep_copy", &[original]));
+        }
         if let Some(value) = self.class_macro(send, block) {
             return Some(value);
         }
@@ -236,6 +243,15 @@ impl Lowerer<'_> {
             ("local_variables", []) => self.local_variables(),
             _ => return None,
         })
+    }
+
+    /// The one plain argument of a call of this method of Marshal.
+    fn marshalled<'n>(&self, send: &'n nodes::Send, method: &str) -> Option<&'n Node> {
+        let ([argument], true) = (&send.args[..], send.method_name == method) else { return None };
+        let module = &self.program.index[self.static_module(send.recv.as_deref()?)?];
+        let is_plain =
+            !matches!(argument, Node::Splat(_) | Node::Kwargs(_) | Node::BlockPass(_) | Node::ForwardedArgs(_));
+        (is_plain && module.from_prelude && module.name == "Marshal").then_some(argument)
     }
 
     /// Whether the code so far has a method of this name, in any class.

@@ -8,6 +8,7 @@
 //! in a `Vec`, a `Box` or a static is not.
 
 mod collector;
+mod copy;
 mod marks;
 mod pacing;
 mod pages;
@@ -27,6 +28,7 @@ use abi::word::{POINTER_TAG, Word};
 
 use collector::Heap;
 pub use collector::Mutator;
+pub use copy::copy_graph;
 pub use pacing::{Collection, Statistics};
 use stress::Stress;
 pub use string::Str;

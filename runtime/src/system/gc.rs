@@ -1,5 +1,7 @@
 //! The program's controls over the collector.
 
+use abi::word::Word;
+
 use crate::heap::{self, Collection};
 
 export!(
@@ -9,6 +11,11 @@ export!(
 
     fn gc_set_automatic(automatic: bool) -> bool {
         heap::set_automatic(automatic)
+    }
+
+    fn copy_graph(root: Word) -> Word {
+        // SAFETY: generated code passes only live values.
+        unsafe { heap::copy_graph(root) }
     }
 
     fn gc_count(major: bool) -> usize {
