@@ -15,3 +15,14 @@ begin
 rescue ArgumentError => e
   p e
 end
+
+name = +"hello"
+pointers = [name, nil, "world"].pack("p2P3")
+p pointers.size, pointers.unpack("p*"), pointers.dup.unpack1("p").equal?(name), pointers.unpack("P2 P P* P")
+p pointers.unpack("x8 J"), pointers.instance_variables, [name].pack("P").unpack1("P1").encoding
+[-> { pointers.b.unpack("p") }, -> { pointers.reverse!.unpack("p") }, -> { [name].pack("P6") }, -> { [1].pack("p") },
+ -> { ["1"].pack("C") }, -> { [1].pack("a") }, -> { [1, nil, :s, 2].pack("CA2MG") }].each do |attempt|
+  p attempt.call
+rescue ArgumentError, TypeError => e
+  p e
+end

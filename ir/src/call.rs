@@ -102,8 +102,8 @@ pub enum Hidden {
     MatchCell,
     /// The caller's `self`, for the check on protected methods.
     Caller,
-    /// What the literal template passed to `unpack` gives.
-    UnpackedKinds,
+    /// What the literal template passed to `pack` takes, or the one passed to `unpack` gives.
+    TemplateKinds,
     /// What a lookup in the run-time tables found.
     Entry,
 }

@@ -112,7 +112,7 @@ impl crate::call::Hidden {
             Self::CalledName => "%called",
             Self::MatchCell => "%match",
             Self::Caller => "%caller",
-            Self::UnpackedKinds => "%unpacked_kinds",
+            Self::TemplateKinds => "%template_kinds",
             Self::Entry => "%entry",
         }
     }

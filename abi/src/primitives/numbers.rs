@@ -136,6 +136,8 @@ primitives! {
     pack_integer(Str, Str, Integer) -> Nil, Writes;
     pack_float(Str, Str, Float) -> Nil, Writes;
     pack_string(Str, Str, Str) -> Nil, Writes;
+    /// Appends the address of a string's bytes, and gives it.
+    pack_pointer(Str, Str, Str) -> Int, Writes;
     /// The message for a request that reported an error, given the template.
     pack_complaint(Str, Str) -> Str, External;
     /// Given the template and the data, finds the next value and says what kind it is.
@@ -143,4 +145,6 @@ primitives! {
     unpack_integer(Str, Str) -> Integer, External;
     unpack_float(Str, Str) -> Float, External;
     unpack_string(Str, Str) -> Str, External;
+    /// Given the data and the string that its pointer was made from, that string or as much of it as was asked for.
+    unpack_pointee(Str, Str, Str) -> Str, External;
 }

@@ -149,7 +149,7 @@ impl Lowerer<'_> {
         if let Some(constant) = args.first().filter(|_| name == "const_get" && !self.unit.is_prelude) {
             self.autoload_by_name(send, receiver, constant);
         }
-        args.hidden.extend(self.unpacked_kinds(send).map(|kinds| (Hidden::UnpackedKinds, kinds)));
+        args.hidden.extend(self.template_kinds(send).map(|kinds| (Hidden::TemplateKinds, kinds)));
         let is_bare = send.recv.is_none() && send.args.is_empty() && send.begin_l.is_none() && block.is_none();
         let on_self = matches!(send.recv.as_deref(), None | Some(Node::Self_(_)));
         let style = self.style(on_self, is_bare && !name.ends_with(['?', '!']));

@@ -35,7 +35,7 @@ mod require_lists;
 mod requires;
 mod signals;
 mod statics;
-mod unpack;
+mod templates;
 
 use crate::captures::Variables;
 use crate::timeline::{Mention, Timeline};

@@ -58,7 +58,7 @@ impl Lowerer<'_> {
                     None => self.error(node, "the reason must be a string literal"),
                 }
             }
-            ("unpacked_kinds", []) => self.hidden(Hidden::UnpackedKinds),
+            ("template_kinds", []) => self.hidden(Hidden::TemplateKinds),
             ("methods", [Node::Int(run)]) => {
                 let run = run.value.parse().ok().and_then(|run: usize| self.unit.methods.get_mut(run));
                 run.map(std::mem::take).iter().flatten().for_each(|method| self.postpone(method));

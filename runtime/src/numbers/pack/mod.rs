@@ -23,9 +23,9 @@ enum Request {
     String = 3,
     Optional = 4,
     Text = 5,
+    Pointer = 6,
     ArgumentError = -1,
     RangeError = -2,
-    Pointer = -3,
 }
 
 /// Why a template cannot go on.
@@ -37,7 +37,7 @@ enum Failure {
     MisplacedModifier(u8),
     Outside(u8),
     ShortCharacter { expected: u8, given: u8 },
-    Pointer,
+    ShortBuffer { expected: usize, given: usize },
 }
 
 /// How far a template has got.
@@ -62,7 +62,6 @@ impl Cursor {
             self.failure = Some(failure);
             match failure {
                 Failure::Range(_) => Request::RangeError,
-                Failure::Pointer => Request::Pointer,
                 _ => Request::ArgumentError,
             }
         }) as i64
@@ -83,7 +82,8 @@ export!(
             Some(Failure::ShortCharacter { expected, given }) => {
                 format!("malformed UTF-8 character (expected {expected} bytes, given {given} bytes)")
             }
-            Some(Failure::Pointer) | None => String::new(),
+            Some(Failure::ShortBuffer { expected, given }) => format!("too short buffer for P({given} for {expected})"),
+            None => String::new(),
         };
         Str::new(message.as_bytes(), encoding::UTF_8)
     }

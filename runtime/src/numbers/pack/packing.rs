@@ -35,6 +35,17 @@ export!(
         append_bits(cursor.directive, out, bits);
     }
 
+    fn pack_pointer(state: State<Cursor>, out: Str, string: Str) -> usize {
+        let mut cursor = state;
+        let (expected, given, address) = (cursor.directive.count_or(1), string.len(), string.data() as usize);
+        if cursor.directive.letter == b'P' && given < expected {
+            cursor.failure = Some(Failure::ShortBuffer { expected, given });
+        } else {
+            append_bits(cursor.directive, out, address as u64);
+        }
+        address
+    }
+
     fn pack_string(cursor: State<Cursor>, out: Str, string: Str) {
         let (directive, bytes) = (cursor.directive, string.bytes());
         match directive.letter {
@@ -75,6 +86,7 @@ fn next(cursor: &mut Cursor, template: &[u8], out: Str, values_left: usize) -> R
         b'a' | b'A' | b'Z' | b'b' | b'B' | b'h' | b'H' => Request::Optional,
         b'm' | b'u' => Request::String,
         b'M' => Request::Text,
+        _ if cursor.directive.is_pointer() => Request::Pointer,
         _ if cursor.directive.is_float() => Request::Float,
         _ => Request::Integer,
     })
@@ -89,7 +101,7 @@ fn begin(cursor: &mut Cursor, out: Str, values_left: usize) -> Result<usize, Fai
         _ => encoding::BINARY,
     };
     let length = match directive.letter {
-        b'a' | b'A' | b'Z' | b'b' | b'B' | b'h' | b'H' | b'm' | b'M' | b'u' => return Ok(1),
+        b'a' | b'A' | b'Z' | b'b' | b'B' | b'h' | b'H' | b'm' | b'M' | b'u' | b'P' => return Ok(1),
         letter if directive.size > 0 || matches!(letter, b'U' | b'w') => return Ok(directive.count_or(values_left)),
         b'x' => out.len() + directive.count_or(0),
         b'X' => out.len().checked_sub(directive.count_or(0)).ok_or(Failure::Outside(b'X'))?,

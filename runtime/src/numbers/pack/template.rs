@@ -35,6 +35,10 @@ impl Directive {
         matches!(self.letter | 0x20, b'd'..=b'g')
     }
 
+    pub(super) fn is_pointer(&self) -> bool {
+        matches!(self.letter, b'p' | b'P')
+    }
+
     pub(super) fn is_signed(&self) -> bool {
         matches!(self.letter, b'c' | b's' | b'i' | b'l' | b'q' | b'j')
     }
@@ -62,9 +66,8 @@ impl Cursor {
             b'l' | b'L' if native => size_of::<c_long>(),
             b'l' | b'L' | b'N' | b'V' | b'f' | b'F' | b'e' | b'g' => 4,
             b'q' | b'Q' | b'd' | b'D' | b'E' | b'G' => 8,
-            b'j' | b'J' => size_of::<usize>(),
+            b'j' | b'J' | b'p' | b'P' => size_of::<usize>(),
             b'%' => return Err(Failure::Argument("% is not supported")),
-            b'p' | b'P' => return Err(Failure::Pointer),
             _ => 0,
         };
         let big_endian = match letter {

@@ -36,6 +36,12 @@ export!(
         }
     }
 
+    fn unpack_pointee(cursor: State<Cursor>, data: Str, string: Str) -> Str {
+        let length = cursor.directive.count_or(data.len() - cursor.start);
+        let is_cut = cursor.directive.letter == b'P' && length < string.len();
+        if is_cut { Str::new(&string.bytes()[..length], encoding::BINARY) } else { string }
+    }
+
     fn unpack_string(state: State<Cursor>, data: Str) -> Str {
         let mut cursor = state;
         let (directive, bytes) = (cursor.directive, &data.bytes()[cursor.start..cursor.end]);
@@ -87,6 +93,8 @@ fn begin(cursor: &mut Cursor, length: usize) -> Result<usize, Failure> {
     let target = match directive.letter {
         b'a' | b'A' | b'Z' | b'b' | b'B' | b'h' | b'H' | b'm' | b'M' | b'u' => return Ok(1),
         b'U' | b'w' => return Ok(directive.count_or(rest)),
+        b'P' => return Ok(usize::from(rest >= directive.size)),
+        b'p' => return Ok(directive.count_or(rest).min(rest / directive.size)),
         _ if directive.size > 0 => return Ok(directive.count_or(rest / directive.size)),
         b'x' => cursor.end.checked_add(directive.count_or(rest)),
         b'X' => cursor.end.checked_sub(directive.count_or(rest)),
@@ -104,6 +112,7 @@ fn measure(directive: Directive, rest: &[u8]) -> Result<Option<(Request, usize)>
     let length = match directive.letter {
         _ if directive.size > rest.len() => return Ok(Some((Request::Optional, 0))),
         _ if directive.is_float() => return Ok(Some((Request::Float, directive.size))),
+        _ if directive.is_pointer() => return Ok(Some((Request::Pointer, directive.size))),
         _ if directive.size > 0 => return Ok(Some((Request::Integer, directive.size))),
         b'U' if rest.is_empty() => return Ok(None),
         b'U' => return Ok(Some((Request::Integer, character_length(rest)?))),

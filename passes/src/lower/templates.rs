@@ -1,10 +1,11 @@
-//! Tells `unpack` and `unpack1` what a literal template gives, so that their results have exact types.
+//! Tells `unpack` and `unpack1` what a literal template gives, so that their results have exact types, and `pack` what
+//! one takes, so that it compiles no other conversion.
 
 use super::Lowerer;
 use ir::{Literal, Member, Op, Scalar, Value};
 use lib_ruby_parser::{Node, nodes};
 
-// `String#__unpacked` reads these bits.
+// `__pack` and `__unpacked` read these bits.
 const INTEGER: usize = 1;
 const FLOAT: usize = 2;
 const STRING: usize = 4;
@@ -19,16 +20,15 @@ type Directive = (usize, Option<usize>);
 impl Lowerer<'_> {
     /// The kinds of the values as bits. If they are few and their number is fixed, it is instead an array with a
     /// sample of each, for `unpack` to fill.
-    pub(super) fn unpacked_kinds(&mut self, send: &nodes::Send) -> Option<Value> {
-        let (name @ ("unpack" | "unpack1"), Some(Node::Str(template))) = (&*send.method_name, send.args.first()) else {
-            return None;
-        };
+    pub(super) fn template_kinds(&mut self, send: &nodes::Send) -> Option<Value> {
+        let name @ ("pack" | "unpack" | "unpack1") = &*send.method_name else { return None };
+        let Node::Str(template) = send.args.first()? else { return None };
         let mut directives = directives(&template.value.raw)?;
         if name == "unpack1" {
             directives.truncate(directives.iter().position(|it| it.1.is_some()).map_or(usize::MAX, |first| first + 1));
         }
         let count = directives.iter().try_fold(0usize, |sum, it| sum.checked_add(it.1?));
-        if name == "unpack1" || count.is_none_or(|count| count > MOST_POSITIONS) {
+        if name != "unpack" || count.is_none_or(|count| count > MOST_POSITIONS) {
             let nothing = if name == "unpack1" && count.is_none_or(|count| count == 0) { NIL } else { 0 };
             return Some(self.b.integer(directives.iter().fold(nothing, |all, it| all | it.0)));
         }
@@ -43,7 +43,7 @@ impl Lowerer<'_> {
     }
 }
 
-/// Those that give values, or `None` if the template has anything unusual.
+/// Those that have values, or `None` if the template has a pointer or anything unusual.
 fn directives(mut template: &[u8]) -> Option<Vec<Directive>> {
     let mut found = Vec::new();
     while let Some((&letter, rest)) = template.trim_ascii_start().split_first() {
