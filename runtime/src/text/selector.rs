@@ -38,7 +38,7 @@ export!(
             return memchr::memchr_iter(byte, string.bytes()).count();
         }
         let set = Set::new(selector);
-        if is_single_byte(string) {
+        if is_single_byte(string) || (is_ascii(selector) && !set.negated) {
             string.bytes().iter().filter(|&&byte| set.narrow[usize::from(byte)]).count()
         } else {
             chars(string).filter(|&(char, _)| set.contains(char)).count()
@@ -47,15 +47,19 @@ export!(
 
     fn string_delete(string: Str, selector: Str) -> Str {
         let set = Set::new(selector);
-        retain(string, |char| !set.contains(char))
+        if is_single_byte(string) || is_ascii(selector) {
+            delete_bytes(string, &set)
+        } else {
+            delete_chars(string, &set)
+        }
     }
 
     fn string_squeeze(string: Str, selector: Str) -> Str {
         let set = Set::new(selector);
-        let Some(text) = super::chars::as_utf8(string).filter(|_| !is_ascii(string)) else {
-            return squeeze(string, string.bytes().iter().map(|&byte| char::from(byte)).enumerate(), &set);
-        };
-        squeeze(string, text.char_indices(), &set)
+        match super::chars::as_utf8(string).filter(|_| !is_ascii(string)) {
+            Some(text) => squeeze(string, repeated_chars(text), &set),
+            None => squeeze(string, repeated_bytes(string.bytes()), &set),
+        }
     }
 
     fn string_skip_selected(string: Str, selector: Str) -> usize {
@@ -175,38 +179,61 @@ impl Set {
     }
 }
 
+/// Each character that is the same as the one before it, with its offset.
+fn repeated_chars(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut previous = None;
+    text.char_indices().filter(move |&(_, char)| previous.replace(char) == Some(char))
+}
+
+/// The same for bytes. Vector instructions pass over the chunks that have none.
+fn repeated_bytes(bytes: &[u8]) -> impl Iterator<Item = (usize, char)> {
+    const CHUNK: usize = 16;
+    let may_repeat = |&start: &usize| {
+        let chunk = bytes[start - 1..].first_chunk::<{ CHUNK + 1 }>();
+        chunk.is_none_or(|chunk| (0..CHUNK).fold(false, |any, at| any | (chunk[at] == chunk[at + 1])))
+    };
+    let offsets =
+        (1..bytes.len()).step_by(CHUNK).filter(may_repeat).flat_map(|start| start..bytes.len().min(start + CHUNK));
+    offsets.filter(|&at| bytes[at] == bytes[at - 1]).map(|at| (at, bytes[at].into()))
+}
+
 /// Copies whole stretches, because most characters stay.
 #[inline]
-fn squeeze(string: Str, chars: impl Iterator<Item = (usize, char)>, set: &Set) -> Str {
+fn squeeze(string: Str, repeats: impl Iterator<Item = (usize, char)>, set: &Set) -> Str {
     let (bytes, result) = (string.bytes(), Str::with_capacity(string.len(), string.encoding()));
-    let (mut copied, mut previous) = (0, u32::MAX);
-    for (at, char) in chars {
-        if std::mem::replace(&mut previous, char.into()) == u32::from(char) && set.contains(char) {
+    let mut copied = 0;
+    repeats.filter(|&(_, char)| set.contains(char)).for_each(|(at, char)| {
+        if copied < at {
             result.append(&bytes[copied..at]);
-            copied = at + if string.encoding() == UTF_8 { char.len_utf8() } else { 1 };
         }
-    }
+        copied = at + if string.encoding() == UTF_8 { char.len_utf8() } else { 1 };
+    });
     result.append(&bytes[copied..]);
     knowing(result, string.content())
 }
 
-#[inline]
-fn retain(string: Str, mut keep: impl FnMut(char) -> bool) -> Str {
+/// This serves for UTF-8 too if the selector is ASCII, since all other bytes then have the same answer.
+fn delete_bytes(string: Str, set: &Set) -> Str {
+    let result = Str::with_capacity(string.len(), string.encoding());
+    let (room, mut size) = (result.data(), 0);
+    for &byte in string.bytes() {
+        // SAFETY: there is room for every byte, and `size` counts some of those before this one.
+        unsafe { room.add(size).write(byte) };
+        size += usize::from(!set.narrow[usize::from(byte)]);
+    }
+    // SAFETY: that many bytes have been written.
+    unsafe { result.set_len(size) };
+    knowing(result, if is_ascii(string) { ASCII } else { UNKNOWN })
+}
+
+fn delete_chars(string: Str, set: &Set) -> Str {
     let result = Str::new(string.bytes(), string.encoding());
-    let room = result.bytes_mut();
-    let mut size = 0;
-    if is_single_byte(string) {
-        for &byte in string.bytes() {
-            room[size] = byte;
-            size += usize::from(keep(byte.into()));
-        }
-    } else {
-        for char in super::chars::as_utf8(string).unwrap_or_default().chars().filter(|&char| keep(char)) {
-            size += char.encode_utf8(&mut room[size..]).len();
-        }
+    let (room, mut size) = (result.bytes_mut(), 0);
+    for char in super::chars::as_utf8(string).unwrap_or_default().chars().filter(|&char| !set.contains(char)) {
+        size += char.encode_utf8(&mut room[size..]).len();
     }
     result.resize(size, 0);
-    knowing(result, if is_ascii(string) { ASCII } else { UNKNOWN })
+    result
 }
 
 struct Translation {

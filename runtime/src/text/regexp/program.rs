@@ -21,6 +21,8 @@ use crate::text::symbols;
 pub(super) const FORWARDS: u8 = 0;
 const BACKWARDS: u8 = 2;
 
+type Translation = (Code, Slots);
+
 #[derive(Default)]
 pub(super) struct LastSearch {
     matcher: Matcher,
@@ -36,7 +38,7 @@ pub(super) struct Program {
     /// No match starts more than this many bytes before the end.
     reach: usize,
     /// By whether the subject is read as UTF-8, then by direction. Each is made when first needed, if it can be.
-    translations: [[Option<Option<(Code, Slots)>>; 3]; 2],
+    translations: [[Option<Option<Translation>>; 3]; 2],
     /// By whether the subject is read as UTF-8.
     steps: [Option<Steps>; 2],
 }
@@ -156,7 +158,7 @@ fn reach(pattern: &Pattern) -> Option<usize> {
 }
 
 #[cold]
-fn compile(pattern: &Pattern, request: Request) -> Option<(Code, Slots)> {
+fn compile(pattern: &Pattern, request: Request) -> Option<Translation> {
     // A backward search is a series of anchored ones, and PCRE2 would move `\G` to the start of each.
     if request.direction == BACKWARDS && has_search_start(pattern) {
         return None;
