@@ -47,6 +47,9 @@ class MatchData
     end
   end
 
+  def initialize_copy(other) = __setup(other.regexp, other.string, other.__offsets)
+  private :initialize_copy
+
   def regexp
     pattern = @pattern
     Regexp === pattern ? pattern : @pattern = Regexp.new(Regexp.escape(pattern))

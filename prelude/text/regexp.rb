@@ -30,13 +30,9 @@ class Regexp
 
     def try_convert(object)
       return object if Regexp === object
-      return unless Primitive.responds_privately?(object, :to_regexp)
 
-      regexp = object.__send__(:to_regexp)
-      return regexp if regexp.nil? || Regexp === regexp
-
-      name = object.__class_name
-      raise TypeError, "can't convert #{name} to Regexp (#{name}#to_regexp gives #{regexp.__class_name})"
+      regexp = object.__convert(:to_regexp, nil)
+      Regexp === regexp || NilClass === regexp ? regexp : object.__converted_wrongly("Regexp", "to_regexp", regexp)
     end
 
     def union(*patterns)
@@ -105,6 +101,9 @@ class Regexp
       __setup(source.__to_str, Regexp.__options(options), Regexp.__seconds(timeout))
     end
   end
+
+  def initialize_copy(other) = __setup(other.source, other.options, nil)
+  private :initialize_copy
 
   def source = @source || __uninitialized
   def timeout = source && @timeout

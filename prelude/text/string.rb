@@ -11,13 +11,9 @@ class String
 
   def self.try_convert(object)
     return object if String === object
-    return unless Primitive.responds_privately?(object, :to_str)
 
-    string = object.__send__(:to_str)
-    return string if string.nil? || String === string
-
-    name = object.__class_name
-    raise TypeError, "can't convert #{name} to String (#{name}#to_str gives #{string.__class_name})"
+    string = object.__convert(:to_str, nil)
+    String === string || NilClass === string ? string : object.__converted_wrongly("String", "to_str", string)
   end
 
   def self.__buffer(capacity, encoding) = Primitive.string_new(capacity, encoding)
@@ -305,13 +301,12 @@ module Kernel
     string = String.try_convert(object)
     return string if string
 
-    name = object.__class_name
-    raise TypeError, "can't convert #{name} into String" unless Primitive.responds_privately?(object, :to_s)
+    string = object.__convert(:to_s, nil)
+    if NilClass === string && !Primitive.responds_privately?(object, :to_s)
+      raise TypeError, "can't convert #{object.__class_name} into String"
+    end
 
-    string = object.__send__(:to_s)
-    return string if String === string
-
-    raise TypeError, "can't convert #{name} to String (#{name}#to_s gives #{string.__class_name})"
+    String === string ? string : object.__converted_wrongly("String", "to_s", string)
   end
   module_function :String
 end

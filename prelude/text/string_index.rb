@@ -13,6 +13,8 @@ class String
   def []=(index, second, third = (single = true; nil))
     __check_frozen
     value = single ? second : third
+    index = index.__to_index unless Regexp === index || (single && (String === index || Range === index))
+    second = second.__to_index unless single || (Regexp === index && (String === second || Symbol === second))
     found = __select(index, second, single, Primitive.match_cell) { |from, to| __splice(from, to, value.__to_str) }
     __unassignable(index, second, single) unless found
   end

@@ -114,6 +114,7 @@ class String
 
   def split(pattern = nil, limit = 0, &block)
     limit = limit.__to_c_int
+    __deprecation("$; is set to non-nil value") if pattern.nil? && $field_separator
     fields = __fields(pattern.nil? ? $field_separator : pattern, limit, Primitive.match_cell)
     return fields unless block_given?
 

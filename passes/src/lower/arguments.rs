@@ -222,7 +222,7 @@ impl Lowerer<'_> {
                 let lower = |this: &mut Self| {
                     let (receiver, mut args) = (this.required_parameter(""), Arguments::default());
                     this.forward_from_closure(&mut args);
-                    this.invoke(receiver, &name, false, args)
+                    this.invoke_without_caller(this.style(false, false), receiver, &name, args)
                 };
                 // The block has no frame of its own in a backtrace.
                 let closure = self.function(

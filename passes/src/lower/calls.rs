@@ -308,7 +308,7 @@ impl Lowerer<'_> {
         self.choose(is_nil, |_| nil, present)
     }
 
-    fn style(&self, on_self: bool, is_bare: bool) -> Style {
+    pub(super) fn style(&self, on_self: bool, is_bare: bool) -> Style {
         match (self.unit.is_prelude, on_self, is_bare) {
             (true, ..) => Style::Prelude,
             (_, _, true) => Style::Variable,
@@ -340,12 +340,23 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn invoke_as(&mut self, style: Style, receiver: Value, name: &str, mut args: Arguments) -> Value {
+        if style == Style::Public && self.loader.mentions_protected && self.frame.kind != CodeKind::Body {
+            args.hidden.push((Hidden::Caller, self.self_value()));
+        }
+        self.invoke_without_caller(style, receiver, name, args)
+    }
+
+    /// As `&:name` calls, which cannot reach a protected method from anywhere.
+    pub(super) fn invoke_without_caller(
+        &mut self,
+        style: Style,
+        receiver: Value,
+        name: &str,
+        mut args: Arguments,
+    ) -> Value {
         let name = self.mention(name);
         if self.match_setters.contains(&name) {
             args.hidden.extend(self.match_argument());
-        }
-        if style == Style::Public && self.loader.mentions_protected && self.frame.kind != CodeKind::Body {
-            args.hidden.push((Hidden::Caller, self.self_value()));
         }
         if style == Style::Prelude && self.program.dispatched.contains(&name) {
             return self.emit_dispatch(Target::Method(name, style), receiver, args);
