@@ -77,3 +77,15 @@ class Backwards
   def to_enum(name) = [3, 2, 1].to_enum(name)
 end
 attempt { (1..4).zip(Backwards.new) }
+
+# `flatten!` converts each element once, and `==` believes `respond_to?`.
+class Pretender
+  def respond_to?(name, *) = name == :to_ary
+  def ==(other) = other == [1]
+end
+class Noisy
+  def to_ary = [p(:converted)]
+end
+attempt { [[1] == Pretender.new, { a: 1 } == Pretender.new, [Noisy.new, 1].flatten!, [[1, [2, [3]]]].flatten!(2), [1].flatten!, [[1]].flatten!(0)] }
+attempt { [1].tap { |array| array << array }.flatten! }
+attempt { (1..).lazy.chunk.each(&:even?).first(2) }

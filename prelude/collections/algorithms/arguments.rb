@@ -43,7 +43,7 @@ module Internal
     end
 
     def self.check(source)
-      return if source.__responds?(:each, false)
+      return if source.__claims?(:each)
 
       raise TypeError, "wrong argument type #{source.__class_name} (must respond to :each)"
     end
@@ -69,6 +69,14 @@ module Kernel
 end
 
 class BasicObject
+  # What `respond_to?` says, whether it is the user's or not.
+  def __claims?(name)
+    Primitive.static(:name)
+    return __responds?(name, false) unless Primitive.overrides?(self, :respond_to?) && Primitive.responds_privately?(self, :respond_to?)
+
+    __send__(:respond_to?, name) ? true : false
+  end
+
   # Goes on with a `dig` that has reached this object.
   def __dig(*path)
     return self if path.empty?

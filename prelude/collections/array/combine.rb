@@ -82,8 +82,19 @@ class Array
 
   def flatten!(depth = nil)
     __check_frozen
-    depth = depth.__to_index unless depth.nil?
-    __replace(flatten(depth)) if depth != 0 && any? { |element| element.__try_ary }
+    depth = depth.nil? ? -1 : depth.__to_index
+    return if depth == 0
+
+    result = []
+    changed = false
+    __each do |element|
+      nested = element.__try_ary
+      next result.__push(element) unless nested
+
+      changed = true
+      depth < 0 ? nested.__flatten_into(result) : nested.__flatten_levels(result, depth - 1)
+    end
+    __replace(result) if changed
   end
 
   def transpose

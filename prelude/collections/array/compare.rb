@@ -1,7 +1,7 @@
 # Comparing, hashing and ordering arrays.
 class Array
   def ==(other)
-    return Primitive.responds?(other, :to_ary) && other.__same_or_equal?(self) unless Array === other
+    return other.__claims?(:to_ary) && other.__same_or_equal?(self) unless Array === other
     return false unless Primitive.int_eq(Primitive.array_length(self), Primitive.array_length(other))
     return true if !Primitive.literal?(Primitive.array_length(self)) && Primitive.same?(self, other)
 

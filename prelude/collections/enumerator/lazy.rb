@@ -135,7 +135,12 @@ class Enumerator
       end
     end
 
-    def chunk(&block) = block_given? ? super(&block).lazy : to_enum(:chunk) { size }
+    def chunk(&block)
+      return super(&block).lazy if block_given?
+
+      Primitive.allocate(Lazy).__setup_stage(self, :chunk, [], -> { size }, false) { |sink, _| eager.chunk(&sink).lazy }
+    end
+
     def chunk_while(&block) = super(&block).lazy
     def slice_when(&block) = super(&block).lazy
     def slice_before(*pattern, &block) = super(*pattern, &block).lazy

@@ -1,13 +1,13 @@
 # Comparing, hashing and printing hashes.
 class Hash
   def ==(other)
-    return Primitive.responds?(other, :to_hash) && other.__same_or_equal?(self) unless Hash === other
+    return other.__claims?(:to_hash) && other.__same_or_equal?(self) unless Hash === other
 
     __same_entries?(other, :==) { |mine, theirs| mine.__same_or_equal?(theirs) }
   end
 
   def eql?(other)
-    return Primitive.responds?(other, :to_hash) && other.__eql?(self) unless Hash === other
+    return other.__claims?(:to_hash) && other.__eql?(self) unless Hash === other
 
     __same_entries?(other, :eql?) { |mine, theirs| mine.__eql?(theirs) }
   end
