@@ -10,6 +10,7 @@ mod output;
 mod running;
 mod source_files;
 mod standalone;
+mod text;
 
 use std::fs;
 use std::io::{self, Write};
