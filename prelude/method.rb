@@ -25,7 +25,7 @@ class Method
   alias === call
 
   def to_proc
-    __subject = self
+    __subject = self # rubocop:disable Lint/UnderscorePrefixedVariableName
     -> { __subject.__call(Primitive.forwarded) }
   end
 

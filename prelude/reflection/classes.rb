@@ -178,7 +178,7 @@ class Class
 
   private
 
-  def initialize(*) = raise(TypeError, "already initialized class") # rubocop:disable Lint/MissingSuper
+  def initialize(*) = raise(TypeError, "already initialized class")
 end
 
 class BasicObject

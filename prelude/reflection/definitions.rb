@@ -159,7 +159,7 @@ class Module
       defined.__push(__define(name, -> { __get_field(field) }, visibility)) if reads
       next unless writes
 
-      defined.__push(__define(Internal::Identifier.affixed(:"", name, :"="), ->(_) { __set_field(field, _) }, visibility))
+      defined.__push(__define(Internal::Identifier.affixed(:"", name, :"="), ->(_) { __set_field(field, _) }, visibility)) # rubocop:disable Lint/UnderscorePrefixedVariableName
     end
     Internal::NameList.each(define, ...)
     defined

@@ -81,7 +81,7 @@ class Symbol
 end
 
 class Numeric
-  def singleton_method_added(name) # rubocop:disable Lint/MissingSuper
+  def singleton_method_added(name)
     __singleton.__behaviour.methods.mark(name, :removed, :public)
     raise TypeError, "can't define singleton method \"#{name}\" for #{__class_name}"
   end
