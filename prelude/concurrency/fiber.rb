@@ -39,6 +39,7 @@ class Fiber
       arguments = @arguments
       __finish(Primitive.call(block, *arguments)) if arguments
     end
+    strand.own_match_of(block)
     strand.storage = __checked_storage(storage) unless TrueClass === storage
     __adopt(strand, blocking ? true : false)
   end

@@ -28,6 +28,8 @@ module Internal
       @task = nil
       @locals = nil
       @storage = nil
+      @match_cell = nil
+      @match = nil
       self
     end
 
@@ -40,6 +42,14 @@ module Internal
     def inherit
       @storage = Strand.current.storage&.dup
       self
+    end
+
+    # The method in which this block is written gets a `$~` of its own while this strand runs.
+    def own_match_of(block) = @match_cell = Primitive.captured(block, :"%match")
+
+    def swap_match
+      cell = @match_cell
+      cell.value, @match = @match, cell.value if cell
     end
 
     # `state` is :created, :running, :yielding, :suspended or :terminated.
@@ -122,6 +132,8 @@ module Internal
     end
 
     def enter(is_last)
+      $strand&.swap_match
+      swap_match
       $strand = self
       @state = :running
       Primitive.stack_switch(@stack, is_last)

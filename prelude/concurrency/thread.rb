@@ -173,6 +173,7 @@ class Thread
       @value = Primitive.call(block, *arguments)
       nil
     end
+    strand.own_match_of(block)
     __adopt(strand.task = Primitive.allocate(Internal::Task).setup(strand))
     Internal::Scheduler.start(__task)
     self
