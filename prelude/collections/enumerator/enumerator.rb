@@ -119,7 +119,7 @@ class Enumerator
     def initialize(&block)
       __check_frozen
       @block = block || raise(LocalJumpError, "no block given")
-      self # rubocop:disable Lint/Void
+      self
     end
 
     def yield(*values) = Primitive.call(@block, *values)
@@ -139,7 +139,7 @@ class Enumerator
     def initialize(&block)
       __check_frozen
       @block = block || raise(LocalJumpError, "no block given")
-      self # rubocop:disable Lint/Void
+      self
     end
 
     def initialize_copy(original) = __become(original)

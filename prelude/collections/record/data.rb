@@ -28,9 +28,7 @@ class Data
   def initialize(...)
     __check_frozen
     klass = Primitive.class_of(self)
-    return __initialize_from(...) if klass.__positional?(...)
-
-    klass.__other_keywords?(...) ? __initialize_from(...) : __initialize(...)
+    klass.__positional?(...) || klass.__other_keywords?(...) ? __initialize_from(...) : __initialize(...)
   end
 
   def ==(other) = Internal::Record.same_values?(self, other)
