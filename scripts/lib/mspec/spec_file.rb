@@ -13,6 +13,8 @@ module Mspec
   class SpecFile
     COMPILE_LIMIT = 120
     RUN_LIMIT = 30
+    # What a run gets on top for each other program that it may compile.
+    PROGRAM_LIMIT = 10
     EVENT = /^<mspec> (\w+) (\d+) (.*)$/
     # How the stand-in for a body that does not compile fails. The number indexes `@parts`.
     LEFT_OUT = /left out (\d+)/
@@ -121,9 +123,10 @@ module Mspec
     # ends the process, the file runs again without it. `ruby` runs the programs that examples start.
     def run_examples(ruby, *command)
       env = { "MSPEC_RUBY" => ruby.shelljoin }
+      limit = RUN_LIMIT + (PROGRAM_LIMIT * @tree.sources.each_value.sum { |text| text.scan("ruby_exe").size })
       fatal = {}
       loop do
-        outcome = Tools.run(*command, *fatal.keys, limit: RUN_LIMIT, env:, chdir: File.dirname(@path))
+        outcome = Tools.run(*command, *fatal.keys, limit:, env:, chdir: File.dirname(@path))
         examples, broken = read_events(outcome.stdout)
         number, unfinished = examples.find { |_, example| example.verdict.nil? }
         next fatal[number] = Example.new(unfinished.name, death(outcome)) if number && !fatal.key?(number)
