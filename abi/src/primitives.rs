@@ -74,10 +74,11 @@ macro_rules! primitives {
     };
 }
 
+pub mod json;
 pub mod numbers;
 pub mod system;
 pub mod text;
 
 pub fn all() -> impl Iterator<Item = &'static Signature> {
-    [numbers::TABLE, system::TABLE, text::TABLE].into_iter().flatten()
+    [json::TABLE, numbers::TABLE, system::TABLE, text::TABLE].into_iter().flatten()
 }

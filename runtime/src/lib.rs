@@ -9,6 +9,7 @@
 mod export;
 
 pub mod heap;
+mod json;
 pub mod numbers;
 pub mod system;
 pub mod text;

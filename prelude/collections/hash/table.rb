@@ -10,10 +10,11 @@ class Hash
 
   def self.allocate = Primitive.allocate(self).__setup
 
-  def __setup(default = nil)
-    @keys = Primitive.array_new(4)
-    @values = Primitive.array_new(4)
-    @digests = Primitive.array_new(4)
+  def __setup(default = nil, capacity = 4)
+    Primitive.static(:capacity)
+    @keys = Primitive.array_new(capacity)
+    @values = Primitive.array_new(capacity)
+    @digests = Primitive.array_new(capacity)
     @slots = nil
     @size = 0
     @oldest = 0
