@@ -223,7 +223,5 @@ module Internal
         return item if item || !__finish
       end
     end
-
-    def __end_of_file = raise(EOFError, "end of file reached")
   end
 end

@@ -89,10 +89,7 @@ class IO
   def puts(...) = Internal::Printer.puts(self, ...)
   def print(...) = Internal::Printer.print(self, ...)
   def putc(character) = Internal::Printer.putc(self, character)
-
-  def printf(template = (none = true; nil), *arguments)
-    Internal::Printer.write(self, template.__to_str.__format(arguments)) unless none
-  end
+  def printf(...) = Internal::Printer.printf(self, ...)
 
   def flush
     __check_written(__drained(Primitive.stream_flush(fileno)), "rb_sys_fail_on_write")

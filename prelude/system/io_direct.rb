@@ -85,7 +85,7 @@ class IO
     self if __events(wanted, others.first) != 0
   end
 
-  def readpartial(length, buffer = nil) = __read_once(__length(length), buffer, true) || __end_of_file
+  def readpartial(length, buffer = nil) = __read_once(length.__to_length, buffer, true) || __end_of_file
 
   def sysread(length, buffer = nil)
     length = length.__to_index
@@ -97,7 +97,7 @@ class IO
   end
 
   def read_nonblock(length, buffer = nil, exception: true)
-    length = __length(length)
+    length = length.__to_length
     raising = exception.__to_exception_flag
     __stop_blocking(__reader)
     bytes = __read_once(length, buffer, false)

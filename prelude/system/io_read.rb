@@ -1,7 +1,7 @@
 # Reading bytes, characters and lines.
 class IO
   def read(length = nil, buffer = nil)
-    length = __length(length) unless length.nil?
+    length = length&.__to_length
     buffer = buffer&.__to_str
     buffer&.__check_frozen
     return __into(buffer, __as_text(__read(-1, @encoding || 0))) if length.nil?
@@ -119,13 +119,6 @@ class IO
     outcome < 0 ? Internal::System.fail_to_read(-outcome, @path, "io_fread") : bytes
   end
 
-  def __length(length)
-    length = length.__to_index
-    raise ArgumentError, "negative length #{length} given" if length < 0
-
-    length
-  end
-
   # Moves what was read to the caller's buffer, if there is one, in the encoding of `model`.
   def __into(buffer, bytes, model = bytes)
     return bytes if buffer.nil?
@@ -226,20 +219,28 @@ class IO
   # Whether there was one.
   def __skip_byte_order_mark
     start = __read(3, Internal::UTF_8)
-    return true if start == "\uFEFF"
+    return true if Internal::OpenMode.byte_order_mark?(start)
 
     Primitive.stream_unread(@descriptor, start)
-    is_wide = start.b.start_with?("\xFF\xFE".b, "\xFE\xFF".b, "\0\0\xFE".b)
-    is_wide ? Primitive.refuse("a file that starts with the byte order mark of UTF-16 or UTF-32") : false
+    false
   end
 
   def __check_read(outcome, function)
     outcome < 0 ? Internal::System.fail_to_read(-outcome, "fd:#{@descriptor} #{@path}", function) : outcome
   end
+end
+
+class BasicObject
+  # How many bytes to read.
+  def __to_length
+    length = __to_index
+    ::Kernel.raise ::ArgumentError, "negative length #{length} given" if length < 0
+    length
+  end
 
   def __end_of_file
     Primitive.cold
-    raise EOFError, "end of file reached"
+    ::Kernel.raise ::EOFError, "end of file reached"
   end
 end
 

@@ -88,6 +88,13 @@ module Internal
       Primitive.unsupported("the `xml:` option of an IO") if xml
     end
 
+    # Whether these first three bytes are UTF-8's.
+    def self.byte_order_mark?(start)
+      is_wide = start.b.start_with?("\xFF\xFE".b, "\xFE\xFF".b, "\0\0\xFE".b)
+      Primitive.refuse("text that starts with the byte order mark of UTF-16 or UTF-32") if is_wide
+      start.b == "\uFEFF".b
+    end
+
     def self.marked?(encoding) = String === encoding && encoding.downcase(:ascii).start_with?("bom|")
 
     private

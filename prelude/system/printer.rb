@@ -22,6 +22,10 @@ module Internal
       nil
     end
 
+    def self.printf(out, template = (none = true; nil), *arguments)
+      write(out, template.__to_str.__format(arguments)) unless none
+    end
+
     def self.putc(out, character)
       write(out, String === character ? character.chr : (character.__to_c_int & 255).chr)
       character

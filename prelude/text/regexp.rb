@@ -191,7 +191,17 @@ class Regexp
   def __offsets(_start) = Primitive.regexp_offsets
 
   def __run(subject, from, direction)
-    found = Primitive.regexp_search(__key, @text, subject, from, direction, @timeout || $regexp_timeout || 0.0)
+    __outcome(subject, Primitive.regexp_search(__key, @text, subject, from, direction, __time_limit))
+  end
+
+  # The subject seems to start at `from`.
+  def __run_on_rest(subject, from, direction)
+    __outcome(subject, Primitive.regexp_search_rest(__key, @text, subject, from, direction, __time_limit))
+  end
+
+  def __time_limit = @timeout || $regexp_timeout || 0.0
+
+  def __outcome(subject, found)
     __search_failed(subject, found) if Primitive.fixnum_lt(found, -1)
     __warn_if_wide(subject) if @bytewise
     found

@@ -138,6 +138,8 @@ primitives! {
     /// that is zero. Gives the start of the match, or: -1 no match, -2 the subject is invalid or in the wrong encoding,
     /// -3 out of time, -4 the engine's limit, -5 see `regexp_refusal`.
     regexp_search(Int, Str, Str, Int, Int, Float) -> Int, External;
+    /// As `regexp_search`, but the subject seems to start at the offset, which is not inside a character.
+    regexp_search_rest(Int, Str, Str, Int, Int, Float) -> Int, External;
     // These describe the last search.
     regexp_match_end() -> Int, External;
     /// Where matching began, which is before the start of the match if the pattern has `\K`.

@@ -158,7 +158,8 @@ impl Lowerer<'_> {
         let call = |this: &mut Self| this.at(&loc, |this| this.invoke_as(style, receiver, name, args));
         let call = |this: &mut Self| this.sharing_visibility(send, call);
         let uses_last_line = matches!((name, &send.args[..]), ("gets" | "readline", _) | ("print", []))
-            || (name == "~" && self.may_match_last_line(send.recv.as_deref()));
+            || (name == "~" && self.may_match_last_line(send.recv.as_deref()))
+            || (matches!(name, "send" | "__send__" | "public_send") && self.mentions_last_line());
         let result = if uses_last_line && !self.unit.is_prelude { self.sharing_last_line(call) } else { call(self) };
         if let Some(pattern) = send.recv.as_deref().filter(|_| name == "=~") {
             self.assign_named_groups(pattern);

@@ -96,8 +96,11 @@ impl Lowerer<'_> {
 
     /// Whether `~receiver` needs `$_`. It is mostly an Integer's, and should then cost nothing.
     pub(super) fn may_match_last_line(&self, receiver: Option<&Node>) -> bool {
-        let mentions_it = || self.sources[self.unit.file].text.windows(2).any(|pair| pair == b"$_");
-        !self.unit.is_prelude && (matches!(receiver, Some(Node::Regexp(_))) || mentions_it())
+        matches!(receiver, Some(Node::Regexp(_))) || self.mentions_last_line()
+    }
+
+    pub(super) fn mentions_last_line(&self) -> bool {
+        !self.unit.is_prelude && self.sources[self.unit.file].text.windows(2).any(|pair| pair == b"$_")
     }
 
     /// Lowers a call that may read or assign its caller's `$_`.

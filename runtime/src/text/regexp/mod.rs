@@ -19,6 +19,7 @@ mod translate;
 mod translate_class;
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 use abi::object::encoding::US_ASCII;
 
@@ -69,19 +70,11 @@ export!(
     }
 
     fn regexp_search(key: i64, source: Str, subject: Str, from: usize, direction: u8, seconds: f64) -> i64 {
-        STATE.with_borrow_mut(|State { cache, last }| {
-            match cache.program(key, source).search(subject, from, direction, seconds, last) {
-                Ok(true) => last.groups[0].start,
-                Ok(false) => -1,
-                Err(Failure::Encoding) => -2,
-                Err(Failure::Timeout) => -3,
-                Err(Failure::Limit) => -4,
-                Err(Failure::Refused(refusal)) => {
-                    last.refusal = refusal;
-                    -5
-                }
-            }
-        })
+        search_from(key, source, subject, 0..from, direction, seconds)
+    }
+
+    fn regexp_search_rest(key: i64, source: Str, subject: Str, from: usize, direction: u8, seconds: f64) -> i64 {
+        search_from(key, source, subject, from..from, direction, seconds)
     }
 
     fn regexp_match_end() -> i64 {
@@ -100,6 +93,24 @@ export!(
         STATE.with_borrow(|state| message(&format!("a regexp with {}", state.last.refusal)))
     }
 );
+
+/// `behind` is what the pattern can look back at, and the search starts at its end.
+#[inline]
+fn search_from(key: i64, source: Str, subject: Str, behind: Range<usize>, direction: u8, seconds: f64) -> i64 {
+    STATE.with_borrow_mut(|State { cache, last }| {
+        match cache.program(key, source).search(subject, behind, direction, seconds, last) {
+            Ok(true) => last.groups[0].start,
+            Ok(false) => -1,
+            Err(Failure::Encoding) => -2,
+            Err(Failure::Timeout) => -3,
+            Err(Failure::Limit) => -4,
+            Err(Failure::Refused(refusal)) => {
+                last.refusal = refusal;
+                -5
+            }
+        }
+    })
+}
 
 fn with_program<T>(key: i64, source: Str, read: impl FnOnce(&Program) -> T) -> T {
     STATE.with_borrow_mut(|state| read(state.cache.program(key, source)))

@@ -1,6 +1,7 @@
 //! A pattern with its compiled forms, and the choice between the two matchers.
 
 use std::iter::successors;
+use std::ops::Range;
 use std::time::Duration;
 
 use abi::object::content::{ASCII, BROKEN};
@@ -46,6 +47,8 @@ pub(super) struct Program {
 #[derive(Clone, Copy)]
 struct Request {
     subject: Str,
+    /// Where the subject starts, as far as the pattern can tell.
+    origin: usize,
     from: usize,
     direction: u8,
     unicode: bool,
@@ -73,7 +76,7 @@ impl Program {
     pub fn search(
         &mut self,
         subject: Str,
-        mut from: usize,
+        Range { start: origin, end: mut from }: Range<usize>,
         direction: u8,
         seconds: f64,
         last: &mut LastSearch,
@@ -90,18 +93,19 @@ impl Program {
         while !string_is_boundary(subject, from) {
             from += 1;
         }
-        let request = Request { subject, from, direction, unicode: encoding == UTF_8, seconds };
+        let request = Request { subject, origin, from, direction, unicode: encoding == UTF_8, seconds };
         let translation = self.translations[usize::from(request.unicode)][usize::from(direction)]
             .get_or_insert_with(|| compile(&self.pattern, request));
         let Some((code, slots)) = translation else { return self.backtrack(request, last) };
         let can_memoise = self.pattern.is_regular();
         loop {
             // SAFETY: if the code reads UTF-8 then the subject is valid, and `from` is the start of a character.
-            match unsafe { last.matcher.run(code, subject.bytes(), from, request.timeout(), !can_memoise) } {
+            match unsafe { last.matcher.run(code, request.bytes(), from - origin, request.timeout(), !can_memoise) } {
                 Ok(Some(spans)) => {
                     last.groups.clone_from(&self.layout);
                     slots.fill(&mut last.groups, spans);
                     last.attempt = last.matcher.attempt();
+                    last.shift(origin);
                     return Ok(true);
                 }
                 Ok(None) if direction == BACKWARDS && from > 0 => from = string_previous(subject, from),
@@ -114,7 +118,7 @@ impl Program {
 
     #[inline(never)]
     fn backtrack(&mut self, request: Request, last: &mut LastSearch) -> Result<bool, Failure> {
-        let Request { subject, from, direction, unicode, .. } = request;
+        let Request { subject, origin, from, direction, unicode, .. } = request;
         let steps = match &mut self.steps[usize::from(unicode)] {
             Some(steps) => steps,
             empty => empty.insert(steps::compile(&self.pattern, unicode).map_err(Failure::Refused)?),
@@ -125,15 +129,17 @@ impl Program {
             _ => None,
         };
         // SAFETY: if the steps read UTF-8 then the subject is valid, and each of these offsets starts a character.
-        let mut search = unsafe { Search::new(steps, &mut last.matcher, subject.bytes(), from, request.timeout()) };
+        let mut search =
+            unsafe { Search::new(steps, &mut last.matcher, request.bytes(), from - origin, request.timeout()) };
         for at in successors(Some(from), following) {
-            if let Some(spans) = search.attempt(at)? {
+            if let Some(spans) = search.attempt(at - origin)? {
                 let filled = |(group, span): (&Group, &[usize; 2])| Group {
                     start: span[0] as i64,
                     end: span[1] as i64,
                     ..*group
                 };
-                (last.groups, last.attempt) = (self.layout.iter().zip(spans).map(filled).collect(), at);
+                (last.groups, last.attempt) = (self.layout.iter().zip(spans).map(filled).collect(), at - origin);
+                last.shift(origin);
                 return Ok(true);
             }
         }
@@ -141,7 +147,25 @@ impl Program {
     }
 }
 
+impl LastSearch {
+    /// Makes offsets from `origin` into offsets from the start.
+    #[inline]
+    fn shift(&mut self, origin: usize) {
+        if origin > 0 {
+            self.attempt += origin;
+            for group in self.groups.iter_mut().filter(|group| group.start != Group::UNMATCHED) {
+                (group.start, group.end) = (group.start + origin as i64, group.end + origin as i64);
+            }
+        }
+    }
+}
+
 impl Request {
+    #[inline]
+    fn bytes<'a>(self) -> &'a [u8] {
+        &self.subject.bytes()[self.origin..]
+    }
+
     #[inline]
     fn timeout(self) -> Option<Duration> {
         if self.seconds > 0.0 { Duration::try_from_secs_f64(self.seconds).ok() } else { None }
