@@ -1,170 +1,163 @@
 module Internal
-  # `pp`. An object is first flattened to pieces of text, breaks and groups. Then each group is put on one line if it
-  # fits there with the text that follows it up to the next break; otherwise all of its own breaks become newlines.
-  class PrettyPrinter
-    TEXT = 0
-    BREAK = 1
-    OPEN = 2
-    CLOSE = 3
+  # `pp`, and the object that a program's `pretty_print` is given. `require "pp"` gives this class its name.
+  class PrettyPrinter < LineBreaker
+    Primitive.named("PP")
 
-    def self.print(out, object)
-      printer = new
-      printer.add(object)
-      columns = ENV["COLUMNS"].to_i
-      Printer.write(out, printer.layout((columns == 0 ? 80 : columns) - 1))
-      Printer.write(out, "\n")
+    def self.print(out, object) = Printer.write(out, pp(object, System.buffer))
+
+    def self.pp(object, out = __global_stdout, width = width_for(out))
+      printer = new(out, width)
+      printer.pp(object)
+      printer.flush
+      out.__send__(:<<, "\n")
     end
 
-    def initialize
-      @kinds = []
-      @texts = []
-      @indents = []
-      @indent = 0
-    end
+    def self.width_for(_out) = (ENV["COLUMNS"].to_i.nonzero? || 80) - 1
 
-    def add(object)
-      Primitive.unsupported("pp of an object that defines pretty_print") if Primitive.responds?(object, :pretty_print)
-      group(0, "", "") do
-        case object
-        when String then add_string(object)
-        when Array then once(object, "[...]") { list("[", object, "]") { |element| add(element) } }
-        when Hash then once(object, "{...}") { list("{", object.to_a, "}") { |key, value| add_pair(key, value) } }
-        when Set then add_set(object)
-        when Struct then add_record(object, "struct")
-        when Data then add_record(object, "data")
-        when Numeric, Symbol, true, false, nil then text(object.__inspect)
-        else add_object(object)
+    def pp(object)
+      return text(object.__inspect) if atom?(object) && !Primitive.overrides?(object, :pretty_print)
+
+      object.__guard_recursion(:pp, nil) do |recursive|
+        group do
+          if recursive
+            Primitive.overrides?(object, :pretty_print_cycle) ? object.__send__(:pretty_print_cycle, self) : __show_cycle(object)
+          else
+            Primitive.overrides?(object, :pretty_print) ? object.__send__(:pretty_print, self) : __show(object)
+          end
+          nil
         end
       end
     end
 
-    def layout(width)
-      output = System.buffer
-      column = 0
-      flat_depth = 0
-      @kinds.each_with_index do |kind, index|
-        if kind == OPEN
-          flat_depth += 1 if flat_depth > 0 || fits?(index, width - column)
-        elsif kind == CLOSE
-          flat_depth -= 1 if flat_depth > 0
-        elsif kind == BREAK && flat_depth == 0
-          column = @indents[index]
-          output << "\n" << (" " * column)
-        else
-          output << @texts[index]
-          column += @texts[index].length
-        end
+    def guard_inspect_key = yield
+    def object_group(object, &) = group(1, "#<#{object.__class_name}", ">", &)
+    def object_address_group(object, &) = group(1, object.__default_to_s.chop, ">", &)
+    def pp_hash(hash) = list("{", hash.to_a, "}") { |key, value| group { pp_hash_pair(key, value) } }
+
+    def comma_breakable
+      text(",")
+      breakable
+    end
+
+    def seplist(list, separator = nil, iterator = :each)
+      Primitive.static(:iterator)
+      is_first = true
+      list.__send__(iterator) do |*values|
+        (separator ? separator.call : comma_breakable) unless is_first
+        is_first = false
+        yield(*values)
       end
-      output
+    end
+
+    def pp_object(object)
+      values = Primitive.field_names(object).zip(Primitive.field_values(object)).to_h
+      is_chosen = Primitive.overrides?(object, :pretty_print_instance_variables)
+      names = is_chosen ? object.__send__(:pretty_print_instance_variables) : __field_names(object)
+      Primitive.refuse("`pretty_print_instance_variables` that names a method") unless names.all? { |name| name.start_with?("@") }
+      object_address_group(object) { fields(names.map { |name| [name, values[name.to_sym]] }) }
+    end
+
+    def pp_hash_pair(key, value)
+      if Symbol === key
+        text({ key => 0 }.inspect[1..-4] || "")
+      else
+        pp(key)
+        text(" =>")
+      end
+      indented(" ", value)
+    end
+
+    def __field_names(object)
+      is_chosen = Primitive.responds?(object, :instance_variables_to_inspect)
+      (is_chosen ? object.__send__(:instance_variables_to_inspect) : Primitive.field_names(object)).sort
+    end
+
+    def __show(object)
+      case object
+      when String then show_string(object)
+      when Array then list("[", object, "]") { |element| pp(element) }
+      when Hash then pp_hash(object)
+      when Set then list("#{object.__class_name}[", object.to_a, "]") { |element| pp(element) }
+      when Struct, Data then group(1, record_heading(object), ">") { fields(object.to_h.to_a) }
+      when Range then show_range(object)
+      when MatchData then show_match(object)
+      when File::Stat then Primitive.unsupported("`pp` of a File::Stat")
+      else show_object(object)
+      end
+    end
+
+    def __show_cycle(object)
+      case object
+      when Array then text("[...]")
+      when Hash then text("{...}")
+      when Set then text("#{object.__class_name}[...]")
+      when Struct, Data then text("#{record_heading(object)}:...>")
+      else object_address_group(object) { breakable || text("...") }
+      end
     end
 
     private
 
-    def fits?(index, room)
-      depth = 0
-      closed = false
-      while room >= 0 && (kind = @kinds[index]) && !(closed && kind == BREAK)
-        depth += 1 if kind == OPEN
-        closed = true if kind == CLOSE && (depth -= 1) == 0
-        room -= @texts[index].length
-        index += 1
-      end
-      room >= 0
-    end
+    def atom?(object) = Numeric === object || Symbol === object || !object || TrueClass === object || Module === object
 
-    def add_string(string)
+    def show_string(string)
       lines = string.lines
-      return text(string.__inspect) if lines.size < 2
-
-      separated(lines, " +") { |line| text(line.inspect) }
+      lines.size < 2 ? text(string.__inspect) : group { separated(lines, " +") { |line| text(line.inspect) } }
     end
 
-    def add_set(set)
-      once(set, "#{set.__class_name}[...]") { list("#{set.__class_name}[", set.to_a, "]") { |element| add(element) } }
+    def show_range(range)
+      pp(range.begin) if !range.begin.nil? || range.end.nil?
+      breakable("")
+      text(range.exclude_end? ? "..." : "..")
+      breakable("")
+      pp(range.end) if !range.end.nil? || range.begin.nil?
     end
 
-    def add_pair(key, value)
-      group(0, "", "") do
-        if Symbol === key
-          text({ key => 0 }.inspect[1..-4])
-        else
-          add(key)
-          text(" =>")
+    def show_match(match)
+      names = match.regexp.named_captures
+      object_group(match) do
+        match.to_a.each_with_index do |capture, group|
+          breakable
+          text("#{names.find { |_, groups| groups.include?(group) }&.first || group}:") if group > 0
+          pp(capture)
         end
-        add_value(" ", value)
-      end
-    end
-
-    def add_record(record, kind)
-      name = Primitive.module_name(Primitive.class_of(record))
-      once(record, "#<#{kind} #{name}:...>") do
-        add_fields(name || kind == "struct" ? "#<#{kind} #{name}" : "#<#{kind}", record.to_h.to_a)
       end
     end
 
     # Only an object with the default `inspect` is taken apart.
-    def add_object(object)
+    def show_object(object)
       inspected = object.__inspect
-      prefix = "#<#{object.__class_name}:0x"
-      return text(inspected) unless inspected.start_with?(prefix) && inspected[prefix.size + 16, 2] == " @"
-
-      heading = inspected[0, prefix.size + 16]
-      fields = Primitive.field_names(object).zip(Primitive.field_values(object))
-      once(object, "#{heading} ...>") { add_fields(heading, fields.sort_by { |name, _| name }) }
+      is_default = !Primitive.overrides?(object, :inspect) && inspected.start_with?("#{object.__default_to_s.chop} @")
+      is_default ? pp_object(object) : text(inspected)
     end
 
-    def add_fields(heading, fields)
-      group(1, heading, ">") do
-        piece(BREAK, " ") unless fields.empty?
-        separated(fields, ",") do |name, value|
-          text("#{name}=")
-          add_value("", value)
-        end
+    def record_heading(record)
+      name = Primitive.module_name(Primitive.class_of(record))
+      Struct === record ? "#<struct #{name}" : "#<data#{" " if name}#{name}"
+    end
+
+    def fields(fields)
+      breakable unless fields.empty?
+      separated(fields, ",") do |name, value|
+        text("#{name}=")
+        indented("", value)
       end
     end
 
-    def add_value(space, value)
-      group(1, "", "") do
-        piece(BREAK, space)
-        add(value)
+    def indented(space, value)
+      group(1) do
+        breakable(space)
+        pp(value)
       end
     end
 
-    def once(object, cycle)
-      object.__guard_recursion(:pp, nil) { |recursive| recursive ? text(cycle) : yield }
-    end
-
-    def list(opening, items, closing)
-      group(1, opening, closing) { separated(items, ",") { |item| yield item } }
-    end
+    def list(opening, items, closing) = group(1, opening, closing) { separated(items, ",") { |item| yield item } }
 
     def separated(items, separator)
       items.each_with_index do |item, index|
-        if index > 0
-          text(separator)
-          piece(BREAK, " ")
-        end
+        text(separator) || breakable if index > 0
         yield item
       end
-      nil
-    end
-
-    def group(indent, opening, closing)
-      text(opening)
-      piece(OPEN, "")
-      @indent += indent
-      yield
-      @indent -= indent
-      piece(CLOSE, "")
-      text(closing)
-    end
-
-    def text(string) = piece(TEXT, string)
-
-    def piece(kind, string)
-      @kinds << kind
-      @texts << string
-      @indents << @indent
       nil
     end
   end

@@ -298,7 +298,10 @@ impl Engine {
 
     pub fn missing(&mut self, class: ModuleId, name: Option<Name>, reason: Missing) -> CalleeId {
         let handler = self.program.names.intern("method_missing");
-        let has_handler = self.user_defines(class, handler) && name != Some(handler);
+        let (ancestors, index) = (self.ancestors(class), &self.program.index);
+        let mut owners = ancestors.iter().map(|each| each.module).filter(|&owner| owner != ModuleId::BASIC_OBJECT);
+        let is_declared = owners.any(|owner| index[owner].methods.contains_key(&handler));
+        let has_handler = (is_declared || self.user_defines(class, handler)) && name != Some(handler);
         self.callees.intern(Callee::Missing { name, reason, has_handler })
     }
 

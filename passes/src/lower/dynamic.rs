@@ -1,6 +1,7 @@
 //! Definitions whose module or name is known only at run time. They become calls of the prelude's helpers.
 
 use super::Lowerer;
+use super::delegators::is_delegation;
 use super::functions::Scope;
 use super::jumps::Unwind;
 use crate::timeline::Mention;
@@ -152,7 +153,9 @@ impl Lowerer<'_> {
         let names = match () {
             _ if is_among(CHANGE_METHODS, method) => self.note_changed_methods(args, method.starts_with("attr")),
             _ if is_among(DEFINE_METHOD, method) => self.note_changed_methods(first, false),
-            _ if is_among(MIX_IN, method) => return self.timeline.mention(Mention::Changed(None)),
+            _ if is_among(MIX_IN, method) || is_delegation(method) => {
+                return self.timeline.mention(Mention::Changed(None));
+            }
             _ if is_among(CHANGE_CONSTANT, method) => {
                 let names = self.literal_names(first);
                 self.computed_constants.extend(names.into_iter().flatten());

@@ -1,6 +1,7 @@
 //! The calls in a class body that expand into the index when their arguments are literal.
 
 use super::Lowerer;
+use super::delegators::is_delegation;
 use ir::index::{MethodBody, ModuleKind, Visibility};
 use ir::program::CodeKind;
 use ir::{Literal, ModuleId, Name, Op, Value};
@@ -84,6 +85,7 @@ impl Lowerer<'_> {
                 self.alias(owner, new, old);
                 Some(self.b.literal(Literal::symbol(new)))
             }
+            _ if is_delegation(written) => self.delegation_macro(owner, send),
             _ => {
                 let names = self.attribute_macro(owner, send)?;
                 Some(self.symbols(&names))

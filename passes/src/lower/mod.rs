@@ -14,6 +14,7 @@ mod classes;
 mod conditions;
 mod dedent;
 mod defined;
+mod delegators;
 mod dynamic;
 mod eval;
 mod functions;
