@@ -106,6 +106,10 @@ module Kernel
     Primitive.allocate(File).__setup(descriptor, File::RDONLY, Primitive.program_name)
   end
 
+  def __open_source(path, source, &block)
+    (File.exist?(path) ? File.new(path) : __data_section(source, 0)).__closing(&block)
+  end
+
   def __new_match_cell = Internal::MatchCell.new
 end
 

@@ -9,10 +9,14 @@
 #   global    $stdout
 #   library   thread                                  a feature that is loaded from the start
 #
+# Given names as arguments, it lists only the modules in those namespaces.
+#
 # This file defines and requires nothing, because that would show up in the list.
 
 modules = ObjectSpace.each_object(Module).select(&:name)
-singletons = modules.to_h { |mod| [mod.name, mod] }.merge("ENV" => ENV, "main" => self)
+modules.select! { |mod| ARGV.include?(mod.name[/\w+/]) } unless ARGV.empty?
+singletons = modules.to_h { |mod| [mod.name, mod] }
+singletons.merge!("ENV" => ENV, "main" => self) if ARGV.empty?
 owners = modules.map { |mod| [mod.name, mod] } + singletons.map { |name, object| ["##{name}", object.singleton_class] }
 
 owners.product(%w[public protected private]) do |(name, owner), visibility|
@@ -27,6 +31,8 @@ owners.product(%w[public protected private]) do |(name, owner), visibility|
 end
 
 modules.each { |mod| mod.constants(false).each { |constant| puts "constant\t#{mod.name}\t#{constant}" } }
+exit unless ARGV.empty?
+
 # An ordinary run of CRuby loads these with RubyGems.
 %w[Gem RbConfig DidYouMean ErrorHighlight Monitor MonitorMixin].each { |constant| puts "constant\tObject\t#{constant}" }
 

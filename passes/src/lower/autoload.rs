@@ -1,6 +1,7 @@
 //! `autoload` with literal arguments: each later mention of the constant first requires the file.
 
 use super::Lowerer;
+use super::libraries::RB_CONFIG;
 use indexmap::IndexMap;
 use ir::{GlobalId, Literal, Member, ModuleId, Name, Value};
 use lib_ruby_parser::{Node, nodes};
@@ -75,6 +76,9 @@ impl Lowerer<'_> {
     fn autoload_path(&mut self, path: &Node) {
         let Node::Const(constant) = path else { return };
         constant.scope.iter().for_each(|scope| self.autoload_path(scope));
+        if constant.name == RB_CONFIG {
+            self.indirectly(|this| this.require_feature(false, "rbconfig"));
+        }
         if let Some(autoload) = self.nearest_autoload(constant) {
             let is_registered = self.b.get_global(autoload.is_registered);
             self.require_if(is_registered, &autoload);

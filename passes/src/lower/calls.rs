@@ -199,7 +199,7 @@ impl Lowerer<'_> {
             let (marshal, original) = (self.prelude_constant("Marshal"), self.expr(original));
             return Some(self.helper(marshal, "__deep_copy", &[original]));
         }
-        if let Some(value) = self.class_macro(send, block) {
+        if let Some(value) = self.class_macro(send, block).or_else(|| self.open_own_source(send, block)) {
             return Some(value);
         }
         if let (Some(text @ Node::Str(_)), "freeze", []) = (send.recv.as_deref(), name, &send.args[..])

@@ -4,6 +4,7 @@ use super::Lowerer;
 use super::arguments::Arguments;
 use super::conditions::unwrapped;
 use super::functions::Scope;
+use super::libraries::RB_CONFIG;
 use crate::timeline::Mention;
 use ir::call::{ConstantPath, Hidden, Target};
 use ir::index::{Constant, Mixin, ModuleKind};
@@ -279,6 +280,8 @@ impl Lowerer<'_> {
         let module = match existing.and_then(|constant| constant.module) {
             Some(module) => module,
             None if !self.unit.is_prelude
+                && self.program.index[owner].from_prelude
+                && constant.name != RB_CONFIG
                 && ir::cruby::has_constant(&self.program.index[owner].name, &constant.name) =>
             {
                 return self.refuse(&format!("the built-in `{}`", self.qualified(owner, &constant.name)), None);

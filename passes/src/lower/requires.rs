@@ -4,6 +4,7 @@ use super::Lowerer;
 use super::arguments::Arguments;
 use super::checks::{Warning, WarningKind, check};
 use super::functions::Scope;
+use super::libraries::Libraries;
 use super::outline::{Method, outline};
 use super::parse::{self, Offsets, Parsed};
 use super::statics::normalised;
@@ -52,6 +53,7 @@ pub struct Loader<'a> {
     pub renames_program: bool,
     /// The files that `load` has lowered.
     reloadable: FxHashMap<PathBuf, FuncId>,
+    pub libraries: Libraries,
 }
 
 #[derive(Clone, Copy)]
@@ -82,6 +84,7 @@ impl<'a> Loader<'a> {
             mentions_protected: false,
             renames_program: false,
             reloadable: FxHashMap::default(),
+            libraries: Libraries::default(),
         }
     }
 
@@ -264,6 +267,10 @@ impl Lowerer<'_> {
         };
         if !self.unit.is_prelude {
             return self.require_feature(relative, &name);
+        }
+        if !relative {
+            self.loader.libraries.wanted.push(name);
+            return self.b.nil();
         }
         let path = normalised(&self.unit.path.clone().unwrap_or_default().with_file_name(format!("{name}.rb")));
         match self.require_prelude(&path) {
