@@ -74,11 +74,13 @@ macro_rules! primitives {
     };
 }
 
+pub mod codecs;
 pub mod json;
+pub mod network;
 pub mod numbers;
 pub mod system;
 pub mod text;
 
 pub fn all() -> impl Iterator<Item = &'static Signature> {
-    [json::TABLE, numbers::TABLE, system::TABLE, text::TABLE].into_iter().flatten()
+    [codecs::TABLE, json::TABLE, network::TABLE, numbers::TABLE, system::TABLE, text::TABLE].into_iter().flatten()
 }

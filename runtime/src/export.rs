@@ -23,7 +23,7 @@ macro_rules! export {
 }
 
 pub(crate) mod signatures {
-    pub(crate) use abi::primitives::{json::*, numbers::*, system::*, text::*};
+    pub(crate) use abi::primitives::{codecs::*, json::*, network::*, numbers::*, system::*, text::*};
 }
 
 /// A type that crosses between generated code and the runtime as one of [`abi::primitives::native`].

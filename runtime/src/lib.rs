@@ -8,8 +8,11 @@
 #[macro_use]
 mod export;
 
+mod digest;
 pub mod heap;
 mod json;
 pub mod numbers;
+mod state;
 pub mod system;
 pub mod text;
+mod zlib;

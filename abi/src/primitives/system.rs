@@ -36,6 +36,24 @@ primitives! {
     environment_names() -> Str, External;
     errno_text(Int) -> Str, Reads;
 
+    /// Takes a name, or nothing and an id. Gives a list of the id, group, name, password, full name, home and shell,
+    /// which is empty if there is no such user.
+    machine_user(Str, Int) -> Str, External;
+    /// The same for a group: its id, name, password and members.
+    machine_group(Str, Int) -> Str, External;
+    /// A list of one: who logged in at the controlling terminal, or nothing.
+    machine_login() -> Str, External;
+    /// The list of what `uname` gives.
+    machine_names() -> Str, External;
+    /// How many this process may run on.
+    machine_processors() -> Int, External;
+
+    /// The rows above 16 bits of the columns.
+    terminal_size(Int) -> Int, External;
+    /// Makes an empty string the bytes of a `termios`.
+    terminal_modes(Int, Str) -> Int, Writes;
+    terminal_set_modes(Int, Str) -> Int, External;
+
     /// This process, its parent, the user, the effective user, the group or the effective group, for 0 to 5.
     process_id(Int) -> Int, External;
     /// Flushes output and exits.
@@ -98,6 +116,9 @@ primitives! {
     /// `strftime`. After the template come the second of the epoch, the second at which UTC shows the same fields,
     /// the nanosecond of the epoch as a fraction, the zone's offset, whether that is UTC, and its name.
     time_format(Str, Int, Int, Integer, Integer, Int, Bool, Str, Str) -> Int, Writes;
+    /// The same for a Date, whose calendar may be Julian. In place of whether the zone is UTC come six 32-bit numbers:
+    /// the year, month, day, day of the year, and ISO year and week.
+    date_format(Str, Int, Int, Integer, Integer, Int, Str, Str, Str) -> Int, Writes;
 
     // A stream is a file descriptor with buffers in the runtime. A limit of -1 is none.
     stream_write(Int, Str) -> Int, External;

@@ -12,7 +12,6 @@ mod parse;
 mod quotient;
 mod random;
 mod rounding;
-mod state;
 
 use abi::object::{content, encoding};
 

@@ -9,9 +9,9 @@ use rand_mt::Mt;
 
 use super::Integer;
 use super::limbs::bit_length;
-use super::state::State;
 use crate::export::Native;
 use crate::heap::Str;
+use crate::state::State;
 
 const TWO_TO_53: f64 = (1_u64 << 53) as f64;
 

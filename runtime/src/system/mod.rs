@@ -6,15 +6,18 @@ mod environment;
 mod file;
 mod gc;
 mod glob;
+mod machine;
 mod path;
 mod process;
 mod program;
 mod sharing;
 mod signal;
+mod socket;
 mod stacks;
 mod status;
 mod stream;
 mod streams;
+mod terminal;
 mod time_format;
 mod traps;
 

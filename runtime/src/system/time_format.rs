@@ -38,8 +38,28 @@ export!(
         zone: Str,
         into: Str,
     ) -> Outcome {
-        let time = Time { second, shown, fields: fields(shown), numerator, denominator, offset, is_utc, zone };
+        let fields = fields(shown);
+        let time = Time { second, shown, fields, numerator, denominator, offset, is_utc, zone, date_week: None };
         done(time.expand(template.bytes(), into))
+    }
+
+    #[expect(clippy::too_many_arguments)]
+    fn date_format(
+        template: Str,
+        second: i64,
+        shown: i64,
+        numerator: Integer,
+        denominator: Integer,
+        offset: i64,
+        calendar: Str,
+        zone: Str,
+        into: Str,
+    ) -> Outcome {
+        let [year, month, tm_mday, day, week_year, week]: [i32; 6] = bytemuck::pod_read_unaligned(calendar.bytes());
+        let fields = libc::tm { tm_year: year - 1900, tm_mon: month - 1, tm_mday, tm_yday: day - 1, ..fields(shown) };
+        let date_week = Some((week_year, week));
+        let date = Time { second, shown, fields, numerator, denominator, offset, is_utc: false, zone, date_week };
+        done(date.expand(template.bytes(), into))
     }
 );
 
@@ -54,6 +74,8 @@ struct Time {
     offset: i64,
     is_utc: bool,
     zone: Str,
+    /// The ISO year and week, if this is a Date. Those have two more directives, and read a few flags differently.
+    date_week: Option<(i32, i32)>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -83,7 +105,10 @@ impl Time {
         while let Some(percent) = rest.iter().position(|&byte| byte == b'%') {
             into.append(&rest[..percent]);
             let (options, from_letter) = read_options(&rest[percent + 1..]);
-            let &letter = from_letter.first().ok_or(io::Error::from_raw_os_error(libc::EINVAL))?;
+            let Some(&letter) = from_letter.first() else {
+                into.append(&rest[percent..]);
+                return if self.is_date() { Ok(()) } else { Err(io::Error::from_raw_os_error(libc::EINVAL)) };
+            };
             match self.field(letter) {
                 Some(_) if options.width > MAX_WIDTH => {
                     return Err(io::Error::from_raw_os_error(libc::ERANGE));
@@ -97,6 +122,10 @@ impl Time {
         Ok(())
     }
 
+    fn is_date(&self) -> bool {
+        self.date_week.is_some()
+    }
+
     fn field(&self, letter: u8) -> Option<Field<'_>> {
         let libc::tm { tm_sec, tm_min, tm_hour, tm_mday, tm_mon, tm_wday, tm_yday, .. } = self.fields;
         let zeroes = |value: i32, width| Field::Number(value.into(), width, b'0');
@@ -105,7 +134,12 @@ impl Time {
         let full_year = |year: i32| zeroes(year, if year < 0 { 5 } else { 4 });
         let (year, since_monday, clock_hour) = (self.fields.tm_year + 1900, (tm_wday + 6) % 7, (tm_hour + 11) % 12 + 1);
         // An ISO week belongs to the year of its Thursday.
-        let thursday = || fields(self.shown + i64::from(3 - since_monday) * DAY);
+        let iso_week = || {
+            self.date_week.unwrap_or_else(|| {
+                let thursday = fields(self.shown + i64::from(3 - since_monday) * DAY);
+                (thursday.tm_year + 1900, thursday.tm_yday / 7 + 1)
+            })
+        };
         Some(match letter {
             b'Y' => full_year(year),
             b'C' => zeroes(year.div_euclid(100), 2),
@@ -118,9 +152,9 @@ impl Time {
             b'w' => zeroes(tm_wday, 1),
             b'U' => zeroes((tm_yday + 7 - tm_wday) / 7, 2),
             b'W' => zeroes((tm_yday + 7 - since_monday) / 7, 2),
-            b'G' => full_year(thursday().tm_year + 1900),
-            b'g' => zeroes(thursday().tm_year.rem_euclid(100), 2),
-            b'V' => zeroes(thursday().tm_yday / 7 + 1, 2),
+            b'G' => full_year(iso_week().0),
+            b'g' => zeroes(iso_week().0.rem_euclid(100), 2),
+            b'V' => zeroes(iso_week().1, 2),
             b'H' => zeroes(tm_hour, 2),
             b'k' => spaces(tm_hour),
             b'I' => zeroes(clock_hour, 2),
@@ -147,6 +181,9 @@ impl Time {
             b'T' | b'X' => Field::Template("%H:%M:%S"),
             b'R' => Field::Template("%H:%M"),
             b'r' => Field::Template("%I:%M:%S %p"),
+            b'Q' if self.is_date() => Field::Number(self.second * 1000 + self.millisecond(), 1, b'0'),
+            b'+' if self.is_date() => Field::Template("%a %b %e %H:%M:%S %Z %Y"),
+            b'v' if self.is_date() => Field::Template("%e-%^b-%Y"),
             b'v' => Field::Template("%e-%^b-%4Y"),
             _ => return None,
         })
@@ -177,12 +214,19 @@ impl Time {
                 if options.upcase {
                     into.bytes_mut()[start..].make_ascii_uppercase();
                 }
-                pad(into, start, options.width, options.padding.unwrap_or(b' '));
+                let width = if options.unpadded && self.is_date() { 0 } else { options.width };
+                pad(into, start, width, options.padding.unwrap_or(b' '));
             }
             Field::Fraction(digits) => self.write_fraction(width_or(digits), into),
             Field::Offset => self.write_offset(options, into),
         }
         Ok(())
+    }
+
+    fn millisecond(&self) -> i64 {
+        let second = &*self.denominator.view() * 1_000_000_000_u32;
+        let fraction = (&*self.numerator.view() - &second * self.second) * 1000_u32 / second;
+        fraction.try_into().expect("below 1000")
     }
 
     fn write_fraction(&self, digits: usize, into: Str) {
@@ -210,7 +254,8 @@ impl Time {
             colons => (colons, ":"),
         };
         let sign = if self.offset < 0 || self.is_utc && options.unpadded { "-" } else { "+" };
-        let width = options.width.saturating_sub(count * (2 + separator.len())).max(3);
+        let least = if options.unpadded && self.is_date() { 2 } else { 3 };
+        let width = options.width.saturating_sub(count * (2 + separator.len())).max(least);
         write_number(sign, seconds / 3600, width, options.padding.unwrap_or(b'0'), into);
         for &field in &smaller[..count] {
             write_number(separator, field, separator.len() + 2, b'0', into);

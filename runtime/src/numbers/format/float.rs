@@ -6,7 +6,7 @@ use super::{Formatter, Spec};
 use crate::heap::Str;
 use crate::numbers::decimal::{Decimal, Precision};
 use crate::numbers::float::decompose;
-use crate::numbers::state::State;
+use crate::state::State;
 
 type Body = SmallVec<u8, 64>;
 

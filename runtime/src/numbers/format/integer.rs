@@ -8,7 +8,7 @@ use crate::heap::Str;
 use crate::numbers::Integer;
 use crate::numbers::arithmetic::magnitude;
 use crate::numbers::rounding::{Mode, rounded_quotient};
-use crate::numbers::state::State;
+use crate::state::State;
 
 export!(
     fn format_integer(formatter: State<Formatter>, out: Str, value: Integer) {

@@ -10,8 +10,8 @@ mod template;
 use abi::object::encoding;
 
 use super::pack::encode_utf8;
-use super::state::State;
 use crate::heap::Str;
+use crate::state::State;
 use crate::text;
 use template::{Formatter, Request};
 

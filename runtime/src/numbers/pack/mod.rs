@@ -10,8 +10,8 @@ mod unpacking;
 use abi::object::encoding;
 use smallvec::SmallVec;
 
-use super::state::State;
 use crate::heap::Str;
+use crate::state::State;
 use template::Directive;
 
 /// What the prelude should do next. `Internal::PackRequest` has the same numbers.

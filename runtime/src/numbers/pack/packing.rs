@@ -7,7 +7,7 @@ use super::template::{Count, Directive};
 use super::{Cursor, Failure, Request, encode_utf8, transfer};
 use crate::heap::Str;
 use crate::numbers::Integer;
-use crate::numbers::state::State;
+use crate::state::State;
 
 export!(
     fn pack_next(state: State<Cursor>, template: Str, out: Str, values_left: i64) -> i64 {

@@ -8,7 +8,7 @@ use super::template::{Count, Directive};
 use super::{Cursor, Failure, Request, transfer, utf8_length};
 use crate::heap::Str;
 use crate::numbers::Integer;
-use crate::numbers::state::State;
+use crate::state::State;
 
 export!(
     fn unpack_next(state: State<Cursor>, template: Str, data: Str) -> i64 {

@@ -12,16 +12,21 @@ use abi::word::Word;
 use crate::export::Native;
 use crate::heap::{Str, WORD};
 
-/// `T` must hold no pointers into the heap.
+/// `T` must hold no pointers to other objects of the heap.
 pub(super) struct State<T>(Str, PhantomData<T>);
 
 impl<T> State<T> {
     pub(super) fn new(value: T) -> Self {
+        Self::with_room(value, 0).0
+    }
+
+    /// Also gives that many bytes after the value, which last as long and never move.
+    pub(super) fn with_room(value: T, room: usize) -> (Self, *mut u8) {
         const { assert!(align_of::<T>() <= WORD && !std::mem::needs_drop::<T>()) };
-        let storage = Str::with_capacity(size_of::<T>(), encoding::BINARY);
+        let storage = Str::with_capacity(size_of::<T>() + room, encoding::BINARY);
         // SAFETY: a new string's bytes start on a word, and there is room for a `T`.
         unsafe { storage.data().cast::<T>().write(value) };
-        State(storage, PhantomData)
+        (State(storage, PhantomData), storage.data().wrapping_add(size_of::<T>()))
     }
 }
 
