@@ -101,6 +101,23 @@ class Dir
       end
     end
 
+    # A mode is given in full, whatever the mask.
+    def __make(path, mode)
+      mkdir(path, mode || 0o777)
+      File.chmod(mode, path) if mode
+    end
+
+    def __make_path(path, mode)
+      return if File.directory?(path) || (parent = File.dirname(path)) == path
+
+      __make_path(parent, mode)
+      begin
+        __make(path.chomp("/"), mode)
+      rescue SystemCallError => e
+        e.__throw unless File.directory?(path)
+      end
+    end
+
     def __dots?(name) = name == "." || name == ".."
     def __enter(path, function) = Internal::System.check(Primitive.directory_enter(path), path, function)
   end
