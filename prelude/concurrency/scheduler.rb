@@ -40,6 +40,12 @@ module Internal
       READY.__push(task)
     end
 
+    # Raises in each task that is waiting for a descriptor which is about to be closed.
+    def self.close_stream(descriptor)
+      waiting = WATCHING.select { |task| task.requests&.unpack("q*")&.any? { |request| request >> 3 == descriptor } }
+      waiting.each { |task| task.post(IOError.new("stream closed in another thread")) }
+    end
+
     def self.remove(tasks, task) = tasks.reject! { |other| Primitive.same?(other, task) }
 
     # How many tasks are waiting for something other than each other.

@@ -293,7 +293,7 @@ module Internal
     def constant(path)
       raise ArgumentError, "can't retrieve anonymous class #{path}" if path.empty? || path.start_with?("#")
 
-      builtin(path) || path.__force(UTF_8).split("::").inject(Object) { |scope, name| member(scope, name, path) }
+      builtin(path) || carried(path) || path.__force(UTF_8).split("::").inject(Object) { |scope, name| member(scope, name, path) }
     end
 
     def member(scope, name, path)
@@ -309,6 +309,9 @@ module Internal
     def builtin(path)
       [Object, Hash, Range, Set, Rational, Complex, Time, Encoding, RuntimeError].find { |klass| klass.__name == path }
     end
+
+    # A library that has classes to dump redefines this.
+    def carried(_path) = nil
 
     def class_named(path)
       klass = constant(path)

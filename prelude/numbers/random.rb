@@ -1,4 +1,5 @@
-# Random numbers, in CRuby's sequences. A `state` is the runtime's generator, or nil for the default one.
+# Random numbers, in CRuby's sequences. A `state` is the runtime's generator, nil for the default one, or a
+# ByteRandom.
 
 class Random
   module Formatter
@@ -10,6 +11,8 @@ class Random
     end
 
     def rand(limit = (omitted = true; nil))
+      return random_number(limit) if Internal::ByteRandom === Random.__state_of(self)
+
       omitted ? Random.__float(self) : Random.__draw(Random.__state_of(self), limit) || Random.__invalid(limit)
     end
   end
@@ -40,15 +43,17 @@ class Random
       value
     end
 
-    def __float(generator) = Primitive.random_float(__state_of(generator))
+    def __float(generator) = __fraction(__state_of(generator))
+    def __fraction(state) = Internal::ByteRandom === state ? state.fraction : Primitive.random_float(state)
+    def __fraction_to_one(state) = Internal::ByteRandom === state ? state.fraction_to_one : Primitive.random_float_inclusive(state)
+    def __up_to(state, max) = Internal::ByteRandom === state ? state.up_to(max) : Primitive.random_up_to(state, max)
 
     def __builtin?(generator) = generator.nil? || Random === generator || Primitive.same?(generator, Random)
 
     def __state_of(generator)
       return generator.__state if Random === generator
 
-      Primitive.unsupported("Random::Formatter outside Random") unless generator.nil? || Class === generator
-      nil
+      Internal::ByteRandom.new(generator) unless generator.nil? || (Class === generator && Primitive.responds?(generator, :new_seed))
     end
 
     # A number below a limit or within a Range, or nil if there is none.
@@ -56,11 +61,11 @@ class Random
       if Float === limit
         return if __finite(limit) < 0.0
 
-        limit == 0.0 ? Primitive.random_float(state) : Primitive.random_float(state) * limit
+        limit == 0.0 ? __fraction(state) : __fraction(state) * limit
       elsif __numeric_range?(limit) then __within(state, limit)
       elsif !limit.nil?
         count = limit.__to_int
-        count > 0 ? Primitive.random_up_to(state, count - 1) : nil
+        count > 0 ? __up_to(state, count - 1) : nil
       end
     end
 
@@ -75,7 +80,7 @@ class Random
       return __float_within(state, first, last, width, range.exclude_end?) if Float === width
 
       max = range.exclude_end? ? width.__to_int - 1 : width.__to_int
-      max < 0 ? nil : first + Primitive.random_up_to(state, max)
+      max < 0 ? nil : first + __up_to(state, max)
     end
 
     def __float_within(state, first, last, width, exclusive)
@@ -83,7 +88,7 @@ class Random
       return if width < 0.0
       return exclusive ? nil : first + 0.0 if width == 0.0
 
-      fraction = exclusive ? Primitive.random_float(state) : Primitive.random_float_inclusive(state)
+      fraction = exclusive ? __fraction(state) : __fraction_to_one(state)
       return first + (fraction * width) if width.finite?
 
       # The width has overflowed, but half of it cannot.
@@ -142,5 +147,46 @@ module Kernel
     return rand(limit.__to_int) unless Integer === limit
 
     Primitive.int_eq(limit, 0) ? Primitive.random_float(nil) : Primitive.random_up_to(nil, limit.abs - 1)
+  end
+end
+
+module Internal
+  # Draws numbers from the `bytes` of an object that mixes in Random::Formatter, such as SecureRandom.
+  class ByteRandom
+    def initialize(source)
+      @source = source
+    end
+
+    def fraction = words(2).then { |pair| (((pair >> 37) << 26) | ((pair & 0xffff_ffff) >> 6)) / 9_007_199_254_740_992.0 }
+    def fraction_to_one = ((words(2) * 0x20_0000_0000_0001) >> 64) / 9_007_199_254_740_992.0
+
+    # A small number is cut from as many pieces of each draw as fit.
+    def up_to(max)
+      width = max.bit_length
+      count = (width + 31) / 32
+      value = max + 1
+      bits = left = 0
+      while value > max && max > 0
+        if left < width
+          bits = count == 2 && Primitive.fixnum?(max) ? take(8).unpack1("Q").to_i : words(count)
+          left = count * 32
+        end
+        value = bits & ((1 << width) - 1)
+        bits >>= width
+        left -= width
+      end
+      max == 0 ? 0 : value
+    end
+
+    # The first is the most significant.
+    def words(count) = take(count * 4).unpack("L*").inject(0) { |number, word| (number << 32) | word.to_i }
+
+    def take(count)
+      bytes = @source.__send__(:bytes, count)
+      raise TypeError, "wrong argument type #{bytes.__describe} (expected String)" unless String === bytes
+      raise RangeError, "random data too #{bytes.bytesize < count ? "short" : "long"}" unless bytes.bytesize == count
+
+      bytes
+    end
   end
 end

@@ -129,6 +129,7 @@ class IO
   def close
     return if closed?
 
+    Internal::Scheduler.close_stream(@descriptor) if $threaded
     outcome = __drained(Primitive.stream_flush(@descriptor))
     closing = @autoclose ? Primitive.stream_close(@descriptor) : 0
     outcome = closing unless outcome < 0

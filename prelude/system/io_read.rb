@@ -116,7 +116,7 @@ class IO
   def __read(limit, encoding)
     bytes = String.__buffer(0, encoding)
     outcome = Internal::Signals.uninterrupted { Primitive.stream_read(__reader, limit, bytes) }
-    outcome < 0 ? Internal::System.fail_to_read(-outcome, @path, "io_fread") : bytes
+    outcome < 0 ? __fail_to_read(-outcome, @path, "io_fread") : bytes
   end
 
   # Moves what was read to the caller's buffer, if there is one, in the encoding of `model`.
@@ -226,7 +226,7 @@ class IO
   end
 
   def __check_read(outcome, function)
-    outcome < 0 ? Internal::System.fail_to_read(-outcome, "fd:#{@descriptor} #{@path}", function) : outcome
+    outcome < 0 ? __fail_to_read(-outcome, "fd:#{@descriptor} #{@path}", function) : outcome
   end
 end
 
@@ -237,6 +237,8 @@ class BasicObject
     ::Kernel.raise ::ArgumentError, "negative length #{length} given" if length < 0
     length
   end
+
+  def __fail_to_read(errno, detail, function) = Internal::System.fail_to_read(errno, detail, function)
 
   def __end_of_file
     Primitive.cold

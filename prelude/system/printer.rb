@@ -76,4 +76,15 @@ module Internal
       raise Primitive.allocate(Errno::ENOSPC).__fill(28, "No space left on device @ rb_sys_fail_on_write - <STDOUT>")
     end
   end
+
+  # Keeps what is written to it.
+  class Collector
+    attr_reader :bytes
+
+    def initialize
+      @bytes = String.__buffer(0, BINARY)
+    end
+
+    def write(text) = @bytes.__append(text.b)
+  end
 end

@@ -1,0 +1,1 @@
+# The `io/wait` library, whose methods are all in the core.

@@ -1,0 +1,76 @@
+class Socket
+  # Linux's values.
+  module Constants
+    AF_UNSPEC = 0
+    AF_UNIX = 1
+    AF_LOCAL = 1
+    AF_INET = 2
+    AF_INET6 = 10
+    PF_UNSPEC = 0
+    PF_UNIX = 1
+    PF_LOCAL = 1
+    PF_INET = 2
+    PF_INET6 = 10
+
+    SOCK_STREAM = 1
+    SOCK_DGRAM = 2
+    SOCK_RAW = 3
+    SOCK_SEQPACKET = 5
+
+    IPPROTO_IP = 0
+    IPPROTO_TCP = 6
+    IPPROTO_UDP = 17
+    IPPROTO_IPV6 = 41
+    SOL_SOCKET = 1
+    SOL_TCP = 6
+
+    SO_REUSEADDR = 2
+    SO_TYPE = 3
+    SO_ERROR = 4
+    SO_BROADCAST = 6
+    SO_SNDBUF = 7
+    SO_RCVBUF = 8
+    SO_KEEPALIVE = 9
+    SO_LINGER = 13
+    SO_REUSEPORT = 15
+    SO_RCVTIMEO = 20
+    SO_SNDTIMEO = 21
+    SO_ACCEPTCONN = 30
+    TCP_NODELAY = 1
+    TCP_CORK = 3
+    TCP_KEEPIDLE = 4
+    TCP_KEEPINTVL = 5
+    TCP_KEEPCNT = 6
+    TCP_QUICKACK = 12
+    TCP_USER_TIMEOUT = 18
+    IP_TTL = 2
+    IPV6_V6ONLY = 26
+
+    SHUT_RD = 0
+    SHUT_WR = 1
+    SHUT_RDWR = 2
+    SOMAXCONN = 128
+    INADDR_ANY = 0
+    MSG_OOB = 1
+    MSG_PEEK = 2
+    MSG_DONTWAIT = 64
+    MSG_NOSIGNAL = 16384
+
+    AI_PASSIVE = 1
+    AI_CANONNAME = 2
+    AI_NUMERICHOST = 4
+    AI_V4MAPPED = 8
+    AI_ALL = 16
+    AI_ADDRCONFIG = 32
+    AI_NUMERICSERV = 1024
+    NI_NUMERICHOST = 1
+    NI_NUMERICSERV = 2
+    EAI_NONAME = -2
+    EAI_AGAIN = -3
+    EAI_FAIL = -4
+    EAI_FAMILY = -6
+    EAI_SERVICE = -8
+  end
+
+  include Constants
+end
