@@ -127,7 +127,7 @@ end
 class Symbol
   def to_proc
     Primitive.static(:self)
-    __subject = self
+    __subject = self # rubocop:disable Lint/UnderscorePrefixedVariableName
     ->(receiver) { Primitive.public_send(receiver, __subject, Primitive.forwarded) }
   end
 end

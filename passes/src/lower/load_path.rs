@@ -23,6 +23,7 @@ impl Lowerer<'_> {
             _ if !NAMES.contains(&global.name.as_str()) => return None,
             "unshift" | "prepend" => 0,
             "<<" | "push" | "append" => self.loader.load_path.len(),
+            "resolve_feature_path" => return Some(self.refuse("`$LOAD_PATH.resolve_feature_path`", None)),
             _ => return None,
         };
         let folders: Vec<PathBuf> =
