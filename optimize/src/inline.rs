@@ -196,13 +196,15 @@ pub fn splice(sites: &mut Sites, func: &mut Function, block: BlockId, position: 
     func.blocks[block].exit = Exit::Jump(Edge::to(renamed(callee.entry), &call.args));
 }
 
-/// The site with the call as its outermost caller. Of nested prelude frames only the outermost is ever shown.
+/// The site with the call as its outermost caller. Of nested prelude frames only the outermost is ever shown,
+/// unless one of them dispatches.
 fn called_from(sites: &mut Sites, site: Site, call: Site) -> Site {
+    let is_plain = |data: SiteData| data.span.is_none() && !data.dispatches;
     let data = sites[site];
     let caller = data.caller.map_or(call, |caller| called_from(sites, caller, call));
     if caller == Site::HIDDEN {
         site
-    } else if site == Site::HIDDEN || data.span.is_none() && sites[caller].span.is_none() {
+    } else if site == Site::HIDDEN || is_plain(data) && is_plain(sites[caller]) {
         caller
     } else {
         sites.push(SiteData { caller: Some(caller), ..data })
