@@ -22,7 +22,8 @@ module Internal
       fields.update(nano_num: nanoseconds.numerator, nano_den: nanoseconds.denominator) if nanoseconds != 0
       fields[:submicro] = ["%03d0" % nanoseconds.floor].pack("H*").delete_suffix("\0") if nanoseconds >= 1
       fields[:offset] = time.utc_offset unless time.utc?
-      fields[:zone] = time.zone&.dedup
+      zone = time.zone
+      fields[:zone] = zone.nil? || String === zone ? zone&.dedup : zone.__send__(:name)
       fields
     end
 
@@ -52,11 +53,14 @@ module Internal
     end
 
     def self.in_zone(time, offset, zone)
-      time.localtime
-      return time if !(Integer === offset) || (String === zone && zone == time.zone && offset == time.utc_offset)
+      return time.localtime unless Integer === offset || Rational === offset
 
-      Primitive.refuse("loading a Time from another named zone") unless zone.nil?
       time.localtime(offset)
+      return time unless String === zone
+
+      klass = Primitive.class_of(time)
+      found = __or_nil { klass.__send__(:find_timezone, zone) } if Primitive.responds?(klass, :find_timezone)
+      found ? time.localtime(found) : time.__name_zone(zone)
     end
   end
 end

@@ -47,7 +47,7 @@ class Complex < Numeric
     end
 
     # `Kernel#Complex` with one argument.
-    def __convert(value)
+    def __from(value)
       value.__cannot_convert("Complex") if NilClass === value
       return Internal::NumberScanner.new(value).whole_complex if String === value
       return __real?(value) ? __new(value, 0) : value if Numeric === value
@@ -70,7 +70,7 @@ class Complex < Numeric
     end
 
     def __operand(value)
-      number = String === value ? __convert(value) : value
+      number = String === value ? __from(value) : value
       Complex === number && number.__exactly_real? ? number.real : number
     end
 
@@ -347,11 +347,11 @@ module Kernel
 
   def Complex(real, imaginary = (single = true; nil), exception: true)
     if exception.__to_exception_flag
-      single ? Complex.__convert(real) : Complex.__combine(real, imaginary)
+      single ? Complex.__from(real) : Complex.__combine(real, imaginary)
     else
       raise TypeError, "not a real" if !single && Numeric === imaginary && !(Numeric === real || String === real || real.nil?)
 
-      __or_nil { single ? Complex.__convert(real) : Complex.__combine(real, imaginary) }
+      __or_nil { single ? Complex.__from(real) : Complex.__combine(real, imaginary) }
     end
   end
 end

@@ -38,7 +38,7 @@ class Rational < Numeric
   end
 
   # `Kernel#Rational` with one argument.
-  def self.__convert(value)
+  def self.__from(value)
     value.__cannot_convert("Rational") if NilClass === value
     return value.__convert_to_rational if !(String === value) && Primitive.responds_privately?(value, :to_r)
 
@@ -177,7 +177,7 @@ class Rational < Numeric
   def coerce(other)
     if Integer === other || Rational === other then [other.to_r, self]
     elsif Float === other then [other, to_f]
-    elsif Complex === other then other.__exactly_real? ? [Rational.__convert(other.real), self] : [other, to_c]
+    elsif Complex === other then other.__exactly_real? ? [Rational.__from(other.real), self] : [other, to_c]
     else raise TypeError, "#{other.__class_name} can't be coerced into Rational"
     end
   end
@@ -209,9 +209,9 @@ module Kernel
 
   def Rational(numerator, denominator = (single = true; nil), exception: true)
     if exception.__to_exception_flag || (Numeric === numerator && (single || Numeric === denominator))
-      single ? Rational.__convert(numerator) : Rational.__quotient(numerator, denominator)
+      single ? Rational.__from(numerator) : Rational.__quotient(numerator, denominator)
     else
-      __or_nil { single ? Rational.__convert(numerator) : Rational.__quotient(numerator, denominator) }
+      __or_nil { single ? Rational.__from(numerator) : Rational.__quotient(numerator, denominator) }
     end
   end
 end

@@ -99,10 +99,12 @@ module Internal
     end
 
     def readpartial(length, buffer = nil)
-      buffer&.__to_str&.clear
-      (__input || __end_of_file).__send__(:readpartial, length, buffer)
-    rescue EOFError
-      __finish && !@argv.empty? ? buffer || String.new : raise
+      __read_some(buffer) { |input| input.__send__(:readpartial, length, buffer) } || __end_of_file
+    end
+
+    def read_nonblock(length, buffer = nil, exception: true)
+      bytes = __read_some(buffer) { |input| input.__send__(:read_nonblock, length, buffer, exception:) }
+      bytes.nil? && exception ? __end_of_file : bytes
     end
 
     def read(length = nil, buffer = nil)
@@ -215,6 +217,18 @@ module Internal
 
       file.close if File === file
       @finished = true
+    end
+
+    # The end of a file reads as an empty string, and the end of the last as nil.
+    def __read_some(buffer)
+      buffer&.__to_str&.clear
+      input = __input or return
+      bytes = begin
+        yield input
+      rescue EOFError
+        nil
+      end
+      bytes || (buffer || String.new if __finish && !@argv.empty?)
     end
 
     def __first

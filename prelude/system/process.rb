@@ -52,6 +52,20 @@ module Process
       pid
     end
 
+    def daemon(stay = nil, keep_streams = nil)
+      stay&.__to_flag("nochdir")
+      keep_streams&.__to_flag("noclose")
+      Primitive.process_exit(0) unless _fork == 0
+      setsid
+      Dir.chdir("/") unless stay
+      unless keep_streams
+        File.open(File::NULL, "r+") { |null| 3.times { |stream| Primitive.stream_redirect(stream, null.fileno) } }
+      end
+      0
+    end
+
+    def detach(pid) = Waiter.__for(pid.__to_c_int)
+
     def warmup
       GC.start
       true
@@ -128,6 +142,21 @@ module Process
     end
 
     def __name_given(value) = Symbol === value ? value.name : String.try_convert(value)
+  end
+
+  # The thread that `detach` gives.
+  class Waiter < Thread
+    class << self
+      undef new
+
+      def __for(pid)
+        waiter = start { Status.__from(Process.__wait_outcome(pid, 0).clamp(0..)) }
+        waiter[:pid] = pid
+        waiter
+      end
+    end
+
+    def pid = self[:pid]
   end
 
   class Status

@@ -168,6 +168,12 @@ class Time
     self
   end
 
+  # A time that Marshal has loaded has a fixed offset, and yet a name for its zone.
+  def __name_zone(name)
+    @zone_name = name
+    self
+  end
+
   def __local_facts = [@offset, @summer, @zone_name]
 
   # As in CRuby, the local zone is the one in force when it is first needed.

@@ -24,11 +24,36 @@ class Time
 
   def xmlschema(digits = 0)
     digits = digits.__to_c_int
-    return __ascii_text(utc? ? "%Y-%m-%dT%H:%M:%SZ" : "%Y-%m-%dT%H:%M:%S%:z") if digits <= 0
+    Primitive.unsupported("`xmlschema` with an offset that is not whole seconds") unless Integer === utc_offset
+    return __usual_xmlschema if digits <= 0 && Primitive.index_within?(year, 10_000)
 
-    __ascii_text("%Y-%m-%dT%H:%M:%S.%#{digits}N#{utc? ? "Z" : "%:z"}")
+    __ascii_text("%Y-%m-%dT%H:%M:%S#{".%#{digits}N" if digits > 0}#{utc? ? "Z" : "%:z"}")
   end
   alias iso8601 xmlschema
+
+  # Filling in a form is several times quicker than reading a template.
+  def __usual_xmlschema
+    offset = utc_offset.to_i
+    text = (utc? ? "0000-00-00T00:00:00Z" : "0000-00-00T00:00:00+00:00").__copy.__force(Internal::US_ASCII)
+    __fill_in(text, 0, year / 100)
+    __fill_in(text, 2, year % 100)
+    __fill_in(text, 5, month)
+    __fill_in(text, 8, day)
+    __fill_in(text, 11, hour)
+    __fill_in(text, 14, min)
+    __fill_in(text, 17, sec)
+    return text if offset == 0
+
+    Primitive.string_set_byte(text, 19, 0x2d) if offset < 0
+    __fill_in(text, 20, offset.abs / 3600)
+    __fill_in(text, 23, offset.abs / 60 % 60)
+    text
+  end
+
+  def __fill_in(text, at, two_digits)
+    Primitive.string_set_byte(text, at, 0x30 + (two_digits / 10))
+    Primitive.string_set_byte(text, at + 1, 0x30 + (two_digits % 10))
+  end
 
   def __ascii_text(template) = __format(template, String.__buffer(32, Internal::US_ASCII), "")
 
