@@ -50,7 +50,7 @@ class Numeric
   end
 
   def __remainder(other)
-    modulus = self % other
+    modulus = __send__(:%, other)
     return modulus if modulus == 0
     return modulus unless (self < 0 && other > 0) || (self > 0 && other < 0)
 

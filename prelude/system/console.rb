@@ -55,13 +55,16 @@ module Kernel
     text = Internal::WarningText.new
     text.locate(uplevel.__to_index) unless uplevel.nil?
     messages.__each { |message| Internal::Printer.put(text, message) }
-    Warning.__issue(text.string, category) unless text.string.empty?
+    return if text.string.empty?
+
+    # The program's own `Warning#warn` gets here by `super`.
+    Primitive.same?(self, Warning) ? __write_error(text.string) : Warning.__issue(text.string, category)
     nil
   end
 
-  def gets(...) = ARGF.gets(...)
-  def readline(...) = ARGF.readline(...)
-  def readlines(...) = ARGF.readlines(...)
+  def gets(...) = ARGF.__send__(:gets, ...)
+  def readline(...) = ARGF.__send__(:readline, ...)
+  def readlines(...) = ARGF.__send__(:readlines, ...)
 
   module_function :puts, :print, :putc, :printf, :p, :pp, :warn, :gets, :readline, :readlines
 
@@ -124,13 +127,14 @@ module Warning
     __write_error(message) if category.nil? || Warning[category]
   end
 
-  # The program may have replaced `warn` with a method that takes no category.
   def self.__issue(message, category)
-    return __send__(:warn, message) if category.nil?
+    category.__no_conversion("Symbol") unless category.nil? || Primitive.responds?(category, :to_sym)
+    name = category&.__send__(:to_sym)
+    return unless name.nil? || self[name]
 
-    category.__no_conversion("Symbol") unless Primitive.responds?(category, :to_sym)
-    name = category.__send__(:to_sym)
-    __send__(:warn, message, category: name) if self[name]
+    # The program may have replaced `warn` with a method that takes no category.
+    is_plain = Primitive.overrides?(self, :warn) && __method_entry(:warn).arity == 1
+    is_plain ? __send__(:warn, message) : __send__(:warn, message, category: name)
   end
 
   def self.__category(category)
