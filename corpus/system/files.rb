@@ -41,7 +41,7 @@ Dir.chdir(folder) do
   p Errno::ENOENT.new("x").message, SystemCallError.new(13).class, Errno::EAGAIN::Errno
 
   ARGV.replace(%w[a.txt marked])
-  p gets, ARGF.filename, ARGF.pos, ARGF.skip.read(3), ARGF.filename, ARGF.readlines, $.
+  p gets, ARGF.filename, ARGF.pos, ARGF.read_nonblock(2), ARGF.skip.read(3), ARGF.filename, ARGF.readlines, $.
 
   original = $stdout.dup
   $stdout.reopen("log", "w")

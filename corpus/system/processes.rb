@@ -35,6 +35,12 @@ p $?.exitstatus
 pid = spawn("sleep", "10")
 Process.kill("KILL", pid)
 p Process::Status.wait(pid).then { |status| [status.signaled?, status.termsig, status.success?] }
+pid = spawn("exit 5")
+p Process.detach(pid).then { |waiter| [waiter.class, waiter.pid == pid, waiter.value.exitstatus] }, Process.detach(pid).value
+reader, writer = IO.pipe
+Process.wait(fork { Process.daemon && writer.puts(Dir.pwd, Process.getsid == Process.pid) || puts("never seen") })
+writer.close
+p reader.read
 p((Process.wait rescue $!))
 
 started = Process.clock_gettime(Process::CLOCK_MONOTONIC)
