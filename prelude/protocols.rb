@@ -61,15 +61,15 @@ class BasicObject
   def __as_module = ::Module === self ? self : ::Kernel.raise(::TypeError, "class or module required")
 
   # Calls a conversion such as `to_ary`. If the object has none, it raises if there is a `target`, and gives nil if not.
-  def __convert(name, target)
+  def __convert(name, target, ...)
     Primitive.static(:name)
     unless Primitive.overrides?(self, :respond_to?) && __denies?(name)
-      return Primitive.send(self, name) if Primitive.responds_privately?(self, name)
+      return Primitive.send(self, name, ...) if Primitive.responds_privately?(self, name)
 
       promises = Primitive.overrides?(self, :respond_to_missing?)
       if Primitive.overrides?(self, :method_missing) && (!promises || respond_to_missing?(name, true))
         begin
-          return Primitive.send(self, name)
+          return Primitive.send(self, name, ...)
         rescue ::NoMethodError => e
           e.__throw if promises
         end

@@ -52,8 +52,7 @@ class Complex < Numeric
       return Internal::NumberScanner.new(value).whole_complex if String === value
       return __real?(value) ? __new(value, 0) : value if Numeric === value
 
-      value.__cannot_convert("Complex") unless Primitive.responds_privately?(value, :to_c)
-      result = value.__send__(:to_c)
+      result = value.__convert_explicitly(:to_c, "Complex")
       Complex === result ? result : value.__converted_wrongly("Complex", "to_c", result)
     end
 

@@ -47,21 +47,25 @@ class BasicObject
   # What `to_int` gives if that is an Integer, otherwise nil.
   def __try_int
     return self if ::Integer === self
-    return unless Primitive.responds_privately?(self, :to_int)
 
-    value = __send__(:to_int)
+    value = __convert(:to_int, nil)
     ::Integer === value ? value : nil
   end
 
+  # Calls a conversion such as `to_f`, whose absence has another message than that of an implicit one.
+  def __convert_explicitly(name, target)
+    Primitive.static(:name)
+    value = __convert(name, nil)
+    value.nil? && !Primitive.responds_privately?(self, name) ? __cannot_convert(target) : value
+  end
+
   def __convert_to_float
-    __cannot_convert("Float") unless Primitive.responds_privately?(self, :to_f)
-    value = __send__(:to_f)
+    value = __convert_explicitly(:to_f, "Float")
     ::Float === value ? value : __converted_wrongly("Float", "to_f", value)
   end
 
   def __convert_to_integer
-    __cannot_convert("Integer") unless Primitive.responds_privately?(self, :to_i)
-    value = __send__(:to_i)
+    value = __convert_explicitly(:to_i, "Integer")
     ::Integer === value ? value : __converted_wrongly("Integer", "to_i", value)
   end
 
@@ -79,7 +83,7 @@ class BasicObject
     value = __or_nil { __try_int }
     return value if value
 
-    Primitive.responds_privately?(self, :to_str) ? __to_str.__parse_integer(0) : __convert_to_integer
+    ::String.try_convert(self)&.__parse_integer(0) || __convert_to_integer
   end
 
   # `Kernel#Float`.
@@ -87,8 +91,7 @@ class BasicObject
     if ::Float === self || ::Integer === self then __to_float
     elsif ::String === self then __parse_float
     elsif ::NilClass === self then __cannot_convert("Float")
-    elsif Primitive.responds_privately?(self, :to_str) then __to_str.__parse_float
-    else __convert_to_float
+    else ::String.try_convert(self)&.__parse_float || __convert_to_float
     end
   end
 
@@ -128,7 +131,7 @@ module Kernel
     return raising ? value.__as_integer : __quiet_integer(value, 0) if base.nil?
 
     radix = base.__to_c_int
-    text = Primitive.responds_privately?(value, :to_str) ? value.__to_str : nil
+    text = String.try_convert(value)
     return text && __quiet_integer(text, radix) unless raising
     raise ArgumentError, "base specified for non string value" unless text
 
@@ -153,9 +156,8 @@ end
 class Integer
   def self.try_convert(value)
     return value if Integer === value
-    return unless Primitive.responds_privately?(value, :to_int)
 
-    result = value.__send__(:to_int)
+    result = value.__convert(:to_int, nil)
     Integer === result || result.nil? ? result : value.__converted_wrongly("Integer", "to_int", result)
   end
 

@@ -108,14 +108,17 @@ class Numeric
   end
 
   def __coerced(left, right)
-    left.__not_coercible(right) unless Primitive.responds_privately?(right, :coerce)
-    __check_coerced(right.__send__(:coerce, left))
+    return __check_coerced(right.__send__(:coerce, left)) if Primitive.responds_privately?(right, :coerce)
+
+    pair = right.__convert(:coerce, nil, left) if Primitive.overrides?(right, :method_missing)
+    pair.nil? ? left.__not_coercible(right) : __check_coerced(pair)
   end
 
   def __try_coerced(other)
-    return unless Primitive.responds_privately?(other, :coerce)
+    return unless Primitive.responds_privately?(other, :coerce) || Primitive.overrides?(other, :method_missing) ||
+                  Primitive.overrides?(other, :respond_to?)
 
-    pair = other.__send__(:coerce, self)
+    pair = other.__convert(:coerce, nil, self)
     pair.nil? ? nil : __check_coerced(pair)
   end
 

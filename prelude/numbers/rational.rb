@@ -32,7 +32,7 @@ class Rational < Numeric
     if Complex === value then value.__exactly_real? ? __operand(value.real) : value
     elsif Float === value then value.to_r
     elsif Numeric === value then value
-    elsif Primitive.responds_privately?(value, :to_str) then Internal::NumberScanner.new(value.__to_str).whole_rational
+    elsif (text = String.try_convert(value)) then Internal::NumberScanner.new(text).whole_rational
     else __or_nil { value.__try_int } || value
     end
   end
@@ -40,7 +40,7 @@ class Rational < Numeric
   # `Kernel#Rational` with one argument.
   def self.__from(value)
     value.__cannot_convert("Rational") if NilClass === value
-    return value.__convert_to_rational if !(String === value) && Primitive.responds_privately?(value, :to_r)
+    return value.__convert_to_rational if !(String === value) && value.__responds?(:to_r, true)
 
     __operand(value).__convert_to_rational
   end
@@ -198,8 +198,7 @@ class BasicObject
   def __convert_to_rational
     return self if ::Rational === self
 
-    __cannot_convert("Rational") unless Primitive.responds_privately?(self, :to_r)
-    value = __send__(:to_r)
+    value = __convert_explicitly(:to_r, "Rational")
     ::Rational === value ? value : __converted_wrongly("Rational", "to_r", value)
   end
 end

@@ -54,8 +54,8 @@ module Internal
     def self.exact(number)
       return number if Integer === number
 
-      if Primitive.responds_privately?(number, :to_int)
-        value = Primitive.responds_privately?(number, :to_r) ? number.__send__(:to_r) : number.__try_int
+      if number.__responds?(:to_int, true)
+        value = number.__responds?(:to_r, true) ? number.__send__(:to_r) : number.__try_int
         return Rational.__simplify(value) if Integer === value || Rational === value
       end
       raise TypeError, "can't convert #{number.__class_name} into an exact number"

@@ -14,9 +14,8 @@ class IO
 
     def try_convert(object)
       return object if IO === object
-      return unless Primitive.responds_privately?(object, :to_io)
 
-      io = object.__send__(:to_io)
+      io = object.__convert(:to_io, nil)
       IO === io || io.nil? ? io : object.__converted_wrongly("IO", "to_io", io)
     end
 

@@ -114,7 +114,7 @@ module Internal
     end
 
     def self.path(object)
-      object = object.__send__(:to_path) if !(String === object) && Primitive.responds_privately?(object, :to_path)
+      object = object.__send__(:to_path) if !(String === object) && object.__responds?(:to_path, true)
       c_string(object, "path name contains null byte")
     end
 
