@@ -47,8 +47,11 @@ case Time.utc(2022, 10, 5)
 in { year: 2022, month: 10..12, wday: } then p wday
 end
 
-loaded = Marshal.load(Marshal.dump(Time.local(2021, 7, 1, 12)))
-p loaded, loaded.zone, (loaded + (86_400 * 180)).utc_offset, loaded.dup.zone
+summer = Time.local(2021, 7, 1, 12)
+bytes = Marshal.dump(summer)
+[Marshal.load(bytes), Marshal.load(Marshal.dump(summer))].each do |loaded|
+  p loaded, loaded.zone, (loaded + (86_400 * 180)).utc_offset, loaded.dup.zone, loaded.dst?
+end
 [Time.utc(33), Time.utc(9999, 12, 31, 23, 59, 59), Time.utc(10_000), Time.at(1e9, in: "-03:30"), Time.at(0, in: 0)].each do |time|
   puts time.xmlschema
 end

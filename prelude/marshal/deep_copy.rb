@@ -36,6 +36,7 @@ class BasicObject
     when ::Range then self.begin.__settle_copy(seen) && self.end.__settle_copy(seen) && __refreeze_range
     when ::Rational then __refreeze
     when ::Complex then real.__settle_copy(seen) && imaginary.__settle_copy(seen) && __refreeze
+    when ::Time then ::Internal::MarshalTime.settle(self)
     when ::Set then __table.__settle_parts(seen)
     else Primitive.class_of(self).__only_fields?
     end

@@ -22,9 +22,19 @@ module Internal
       fields.update(nano_num: nanoseconds.numerator, nano_den: nanoseconds.denominator) if nanoseconds != 0
       fields[:submicro] = ["%03d0" % nanoseconds.floor].pack("H*").delete_suffix("\0") if nanoseconds >= 1
       fields[:offset] = time.utc_offset unless time.utc?
-      zone = time.zone
-      fields[:zone] = zone.nil? || String === zone ? zone&.dedup : zone.__send__(:name)
+      fields[:zone] = zone_name(time)
       fields
+    end
+
+    def self.zone_name(time)
+      zone = time.zone
+      zone.nil? || String === zone ? zone&.dedup : zone.__send__(:name)
+    end
+
+    # Gives a copy of a time the zone that a load would.
+    def self.settle(time)
+      in_zone(time, time.utc_offset, zone_name(time)) unless time.utc?
+      true
     end
 
     def self.load(klass, bytes, fields)
