@@ -2,7 +2,7 @@
 
 require "prism"
 
-# The methods that the prelude defines. Its definitions are all static, so reading them is enough.
+# The core methods that the prelude defines. Its definitions are all static, so reading them is enough.
 class PreludeIndex
   # `kind` is :whole, :partial if it refuses some cases itself, or :refused if that is all it does.
   Method = Struct.new(:kind, :public)
@@ -16,7 +16,8 @@ class PreludeIndex
 
   def initialize(folder)
     @owners = Hash.new { |owners, name| owners[name] = {} }
-    Dir.glob("**/*.rb", base: folder).each { |file| read(Prism.parse_file(File.join(folder, file)).value.statements, "") }
+    core_files = Dir.glob("**/*.rb", base: folder).grep_v(%r{\Alib/})
+    core_files.each { |file| read(Prism.parse_file(File.join(folder, file)).value.statements, "") }
   end
 
   # A singleton class is named "#Module".
