@@ -67,6 +67,12 @@ class OpenStruct
     @table.fetch(:method) { __arity_error(0, "1") }
   end
 
+  # A field also hides a private method such as `format`.
+  def send(name, ...)
+    Primitive.static(:name)
+    @table.key?(name.to_sym) ? Primitive.public_send(self, name.__to_name, ...) : Primitive.send(self, name.__to_name, ...)
+  end
+
   def singleton_methods(...) = super + __accessors
 
   def __table = @table
@@ -79,7 +85,8 @@ class OpenStruct
   end
 
   def __check_name(name)
-    return unless Internal::OPEN_STRUCT_METHODS.include?(name)
+    has_own_code = !Primitive.same?(Primitive.class_of(self), OpenStruct)
+    return unless Internal::OPEN_STRUCT_METHODS.include?(name) || (has_own_code && Internal::KERNEL_FUNCTIONS.include?(name))
 
     Primitive.refuse("an OpenStruct field named `#{name}`, which hides a method,")
   end
@@ -113,5 +120,12 @@ module Internal
     instance_variables is_a? itself kind_of? marshal_dump marshal_load nil? private_methods protected_methods
     public_method public_methods public_send remove_instance_variable respond_to? send singleton_class singleton_method
     singleton_methods tap to_enum to_h to_json to_s yield_self
+  ].freeze
+
+  # Those that it would have to hide from the methods of a subclass.
+  KERNEL_FUNCTIONS = %i[
+    abort at_exit autoload binding caller caller_locations catch eval exec exit fail fork format gets global_variables
+    lambda load local_variables loop open p pp print printf proc putc puts raise rand readline readlines require
+    require_relative select sleep spawn sprintf srand syscall system test throw trap warn
   ].freeze
 end

@@ -205,8 +205,9 @@ class StringIO
     string = blank ? String.__buffer(0, 0) : string.__to_str
     tape.hold(string)
     tape.allow(true, !Primitive.frozen?(string))
-    tape.adopt(mode, access || options&.[](:mode)) if mode
-    tape.encoding = plain && !blank ? Primitive.string_encoding(string) : mode&.encoding
+    tape.adopt(mode) if mode && (access || options&.fetch(:mode, nil))
+    tape.encoding = mode&.encoding
+    tape.encoding = Primitive.string_encoding(string) if plain && !blank
     tape.skip_byte_order_mark if mode&.skips_mark
     @reads ||= tape.reads
     @writes ||= tape.writes

@@ -25,9 +25,7 @@ module Internal
       @appends = false
     end
 
-    def adopt(mode, is_explicit)
-      return unless is_explicit
-
+    def adopt(mode)
       Errno::EACCES.__fail(13, nil, nil) if mode.flags & 3 != File::RDONLY && Primitive.frozen?(@string)
       allow(mode.flags & 3 != File::WRONLY, mode.flags & 3 != File::RDONLY)
       @appends = mode.flags & File::APPEND != 0
