@@ -37,6 +37,7 @@ class OpenStruct
   def to_h(&block) = block ? @table.to_h(&block) : @table.dup
   def ==(other) = OpenStruct === other && @table == other.__table
   def eql?(other) = OpenStruct === other && @table.eql?(other.__table)
+  def freeze = super # rubocop:disable Lint/UselessMethodDefinition
   def marshal_dump = @table
   def marshal_load(fields) = __load(fields)
 
@@ -93,9 +94,14 @@ class OpenStruct
 
   private
 
-  def initialize_copy(_original)
+  def initialize_dup(original)
     @table = @table.dup
-    self
+    super
+  end
+
+  def initialize_clone(original, freeze: nil)
+    @table = @table.dup
+    super
   end
 
   def method_missing(name, value = (bare = true; nil), *rest)

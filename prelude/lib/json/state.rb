@@ -126,6 +126,9 @@ module JSON
           @as_json = has_proc ? converter.__send__(:to_proc) : nil
         end
 
+        def initialize_copy(_original) = self
+        private :initialize_copy
+
         def __allow_duplicate_key = @allow_duplicate_key
         def __as_json = @as_json
 
