@@ -150,7 +150,8 @@ class BasicObject
 
   def __comparison_failed(other)
     Primitive.cold
-    name = ::Integer === other || ::Float === other || ::Symbol === other ? other.inspect : other.__describe
+    is_shown = ::Integer === other ? Primitive.fixnum?(other) : ::Float === other || ::Symbol === other
+    name = is_shown ? other.inspect : other.__describe
     ::Kernel.raise ::ArgumentError, "comparison of #{__class_name} with #{name} failed"
   end
 

@@ -87,3 +87,6 @@ p matches("abcdef", "axcxe"), matches("añb", "añc"), matches("ab", "aé"), mat
 def fib(n) = n < 2 ? n : fib(n - 1) + fib(n - 2)
 def climb(n, top) = n >= top ? n : climb(n + 1, top) + climb(n + 2, top)
 p fib(20), climb(2**62 - 6, 2**62 + 2), climb(2**60, 2**60 + 9), climb(-(2**62) - 4, -(2**62) + 3)
+attempt { [2**70, nil].min }
+attempt { [nil, 2**70].sort }
+attempt { "a" < 2**70 }
