@@ -91,6 +91,8 @@ impl Type {
 pub struct Types {
     sets: IndexSet<Rc<[Member]>, FxBuildHasher>,
     unions: FxHashMap<(Type, Type), Type>,
+    /// The types of one member, which are asked for most.
+    singles: FxHashMap<Member, Type>,
 }
 
 impl Default for Types {
@@ -109,7 +111,11 @@ impl Default for Types {
             &[Unset],
             &[Raw],
         ];
-        Self { sets: fixed.into_iter().map(Rc::from).collect(), unions: FxHashMap::default() }
+        Self {
+            sets: fixed.into_iter().map(Rc::from).collect(),
+            unions: FxHashMap::default(),
+            singles: FxHashMap::default(),
+        }
     }
 }
 
@@ -123,7 +129,12 @@ impl std::ops::Index<Type> for Types {
 
 impl Types {
     pub fn of(&mut self, member: Member) -> Type {
-        self.intern_sorted(&[member])
+        if let Some(&known) = self.singles.get(&member) {
+            return known;
+        }
+        let single = self.intern_sorted(&[member]);
+        self.singles.insert(member, single);
+        single
     }
 
     pub fn set(&mut self, members: impl IntoIterator<Item = Member>) -> Type {
@@ -179,7 +190,12 @@ impl Types {
     }
 
     pub fn widened(&mut self, ty: Type) -> Type {
-        self.sole(ty).map_or(ty, |member| self.of(member.widened()))
+        match self.scalar(ty) {
+            Some(Scalar::Integer(_)) => Type::INTEGER,
+            Some(Scalar::FloatBits(_)) => Type::FLOAT,
+            Some(Scalar::Symbol(_)) => Type::SYMBOL,
+            None => ty,
+        }
     }
 
     pub fn sole(&self, ty: Type) -> Option<Member> {

@@ -5,22 +5,19 @@ use crate::dynamic::Dynamic;
 use crate::heap::Heap;
 use crate::link::{Context, Contexts, Key, Link};
 use crate::lookup::Lookups;
+use crate::schedule::{Progress, Schedule};
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use ir::call::{CalleeId, Shape};
 use ir::{BlockId, Edge, Exit, FuncId, Function, GlobalId, Inst, Member, ModuleId, Program, Type, Types, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::cell::OnceCell;
-use std::collections::{BTreeSet, BinaryHeap};
 use std::rc::Rc;
 
 ir::ids! {
     InstanceId "instance";
     BodyId "body";
 }
-
-/// How deep new instances are evaluated on the spot; beyond it they wait in the queue.
-const EAGER_DEPTH: u32 = 400;
 
 /// A function bound to one call shape. Its *steps* are, for each block: the start, each instruction, the exit.
 pub struct Body {
@@ -58,7 +55,7 @@ impl Body {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Reader {
     pub instance: InstanceId,
-    step: u32,
+    pub step: u32,
 }
 
 /// A type that steps depend on.
@@ -92,14 +89,10 @@ pub struct Instance {
     pub links: FxHashMap<Value, Vec<Link>>,
     /// It returns a container that it made, so callers in other contexts need their own copy.
     pub returns_fresh: bool,
-    /// For each step that has several receivers, its other operands when it was linked. It is dropped when anything
-    /// else that linking read has changed.
-    linked_for: FxHashMap<u32, SmallVec<Type, 6>>,
+    pub progress: Progress,
     /// Kept until the instance is evaluated again.
     summary: OnceCell<Summary>,
     reached: Vec<bool>,
-    dirty: BTreeSet<u32>,
-    is_scheduled: bool,
 }
 
 /// What the instructions of an instance that can run do, for the searches over the whole program.
@@ -127,9 +120,7 @@ pub struct Engine {
     pub thrown: Watched,
     pub entry: InstanceId,
     pub stack_overflow: InstanceId,
-    /// Newest first, so that callees settle before their callers look again.
-    queue: BinaryHeap<InstanceId>,
-    depth: u32,
+    pub schedule: Schedule,
 }
 
 impl Engine {
@@ -153,8 +144,7 @@ impl Engine {
             thrown: Watched::default(),
             entry: InstanceId::default(),
             stack_overflow: InstanceId::default(),
-            queue: BinaryHeap::new(),
-            depth: 0,
+            schedule: Schedule::default(),
         };
         let main = Member::Module(ModuleId::MAIN);
         let overflow = engine.program.names.intern("__stack_overflow");
@@ -163,11 +153,9 @@ impl Engine {
         let entry = engine.callees.intern(crate::callee::Callee::Code(engine.program.entry, None));
         engine.entry = engine.root(entry, main);
         loop {
-            while let Some(next) = engine.queue.pop() {
-                engine.run(next);
-            }
+            engine.propagate();
             engine.find_unset_fields();
-            if engine.queue.is_empty() && !engine.unify_agreeing() {
+            if engine.schedule.is_idle() && !engine.unify_agreeing() {
                 return engine;
             }
         }
@@ -199,54 +187,24 @@ impl Engine {
             result: Watched::default(),
             links: FxHashMap::default(),
             returns_fresh: false,
-            linked_for: FxHashMap::default(),
+            progress: Progress::default(),
             summary: OnceCell::new(),
             reached,
-            dirty: BTreeSet::from([0]),
-            is_scheduled: true,
         });
         self.instance_ids.insert(key, id);
-        if self.depth < EAGER_DEPTH {
-            self.run(id)
-        } else {
-            self.queue.push(id)
-        }
+        self.start(id);
         id
     }
 
-    /// Whether the step's links still hold for the receivers that they cover. It is taken to be linked from now on.
-    pub fn links_hold(&mut self, at: Reader, operands: &[Type]) -> bool {
-        let linked_for = &mut self.instances[at.instance].linked_for;
-        let holds = linked_for.get(&at.step).is_some_and(|known| known[..] == *operands);
-        if !holds {
-            linked_for.insert(at.step, operands.iter().copied().collect());
-        }
-        holds
-    }
-
-    pub fn wake(&mut self, readers: Vec<Reader>) {
-        readers.iter().for_each(|reader| _ = self.instances[reader.instance].linked_for.remove(&reader.step));
-        self.schedule(readers);
-    }
-
-    fn schedule(&mut self, readers: Vec<Reader>) {
-        for reader in readers {
-            let instance = &mut self.instances[reader.instance];
-            instance.dirty.insert(reader.step);
-            if !std::mem::replace(&mut instance.is_scheduled, true) {
-                self.queue.push(reader.instance);
-            }
-        }
-    }
-
-    fn run(&mut self, id: InstanceId) {
+    pub fn run(&mut self, id: InstanceId) {
         let body = self.body(id).clone();
-        self.depth += 1;
-        while let Some(step) = self.instances[id].dirty.pop_first() {
+        self.schedule.depth += 1;
+        while let Some(step) = self.instances[id].progress.dirty.pop_first() {
+            self.schedule.steps += 1;
             self.step(&body, Reader { instance: id, step });
         }
-        self.depth -= 1;
-        self.instances[id].is_scheduled = false;
+        self.schedule.depth -= 1;
+        self.instances[id].progress.is_scheduled = false;
         self.instances[id].summary.take();
     }
 
@@ -293,7 +251,7 @@ impl Engine {
                 self.instances[id].returns_fresh |= is_fresh;
                 let callers = self.instances[id].result.grow(&mut self.types, operand);
                 if !self.instances[id].returns_fresh {
-                    return self.schedule(callers);
+                    return self.revisit(callers);
                 }
                 callers
             }
@@ -316,7 +274,7 @@ impl Engine {
     fn reach(&mut self, id: InstanceId, step: u32) {
         let instance = &mut self.instances[id];
         if !std::mem::replace(&mut instance.reached[step as usize], true) {
-            instance.dirty.insert(step);
+            instance.progress.dirty.insert(step);
         }
     }
 
@@ -332,7 +290,7 @@ impl Engine {
 
     pub fn revisit_users(&mut self, body: &Body, id: InstanceId, value: Value) {
         let instance = &mut self.instances[id];
-        instance.dirty.extend(body.users[value].iter().filter(|&&step| instance.reached[step as usize]));
+        instance.progress.dirty.extend(body.users[value].iter().filter(|&&step| instance.reached[step as usize]));
     }
 
     /// The blocks that can run, in order, each with those of its instructions that can.

@@ -9,6 +9,8 @@
 //!    [`fields`] then finds the instance variables that can be read before they are assigned.
 //! 3. **Link** ([`link`]): a call whose types changed is linked to its instances.
 //!
+//! [`schedule`] orders the work.
+//!
 //! # Why it ends
 //!
 //! Nothing is capped by a count of rounds. A type only gains members, a node only merges or loses its fixed
@@ -38,6 +40,7 @@ mod layouts;
 mod link;
 mod lookup;
 mod query;
+mod schedule;
 mod signatures;
 mod synthesise;
 

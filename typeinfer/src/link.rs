@@ -5,6 +5,7 @@ use crate::dynamic::{Request, Sort};
 use crate::engine::{Body, BodyId, Engine, InstanceId, Reader};
 use crate::heap::Kind;
 use crate::lookup::Search;
+use crate::schedule::Linking;
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use ir::call::{Call, CalleeId, FIRST_HIDDEN, Hidden, Keywords, Positional, Query, RECEIVER, Shape, Style, Target};
 use ir::program::CodeKind;
@@ -83,7 +84,7 @@ pub struct Key {
     context: Option<Context>,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Link {
     pub receiver: Member,
     pub instance: InstanceId,
@@ -91,6 +92,8 @@ pub struct Link {
     pub unused: SmallVec<usize, 2>,
     /// Where the link was made, so that any type can be traced to its source.
     pub origin: Site,
+    /// The instance's result when the call last read it.
+    result: Type,
 }
 
 impl Engine {
@@ -116,16 +119,22 @@ impl Engine {
             shape.positional =
                 Positional::Spread(singles, self.fixed_length(at, args[shape.positional_operands().end - 1]));
         }
-        let mut links = Vec::new();
+        let mut links = Vec::with_capacity(self.types[args[RECEIVER]].len());
         let mut result = Type::EMPTY;
         let receivers = self.types.members(args[RECEIVER]);
-        // A wide call is evaluated again for each receiver and result that it gains.
-        let links_hold = self.types[operands[RECEIVER]].len() > 1 && self.links_hold(at, &args[RECEIVER + 1..]);
+        let links_hold = match self.plan_linking(at, inst, &args) {
+            Linking::Later => return Type::EMPTY,
+            plan => plan == Linking::NewReceivers,
+        };
+        self.schedule.steps += receivers.len();
         for &receiver in receivers.iter() {
             let known = if links_hold { self.links(at.instance, inst) } else { &[] };
             if let Ok(position) = known.binary_search_by_key(&receiver, |link| link.receiver) {
-                let link = known[position].clone();
-                result = self.types.union(result, self.instances[link.instance].result.read(at));
+                let mut link = known[position].clone();
+                if self.instances[link.instance].result.ty != link.result {
+                    link.result = self.instances[link.instance].result.read(at);
+                }
+                result = self.types.union(result, link.result);
                 links.push(link);
                 continue;
             }
@@ -139,11 +148,16 @@ impl Engine {
                 None => self.key(callee, &call.target, &shape, &args),
             };
             let instance = self.instance(at, inst, key, receiver);
-            result = self.types.union(result, self.instances[instance].result.read(at));
-            links.push(Link { receiver: receiver.widened(), instance, unused, origin: inst.site });
+            self.rouse(instance);
+            let given = self.instances[instance].result.read(at);
+            result = self.types.union(result, given);
+            links.push(Link { receiver: receiver.widened(), instance, unused, origin: inst.site, result: given });
         }
-        if self.instances[at.instance].links.get(&inst.result) != Some(&links) {
-            self.instances[at.instance].links.insert(inst.result, links);
+        let target = |link: &Link| (link.receiver, link.instance);
+        let known = self.instances[at.instance].links.get(&inst.result);
+        let is_same = known.is_some_and(|known| known.iter().map(target).eq(links.iter().map(target)));
+        self.instances[at.instance].links.insert(inst.result, links);
+        if !is_same {
             self.revisit_users(&self.body(at.instance).clone(), at.instance, inst.result);
         }
         result
