@@ -64,3 +64,23 @@ class Set
   def initialize = @items = []
 end
 p Set.new.respond_to?(:add)
+
+class Announced
+  def self.method_added(name) = p([:added, name])
+  def self.name = "Renamed"
+
+  public :to_s
+  private :inspect
+  alias describe inspect
+  public :inspect
+  [:frozen?].each { |name| private name }
+  p instance_methods(false)
+end
+failing { Announced.new.absent }
+begin
+  class Announced
+    module_function
+  end
+rescue NameError => e
+  p e.name
+end

@@ -288,6 +288,14 @@ impl Index {
         (self.definitions[found].body != MethodBody::Undefined).then_some(found)
     }
 
+    /// The latest change to the visibility of an inherited method, if no definition so far hides it.
+    pub fn latest_visibility_change(&self, module: ModuleId, name: Name) -> Option<&Definition> {
+        let latest =
+            |ancestor: Ancestor| Some(&self.definitions[*self[ancestor.module].methods.get(&name)?.all.last()?]);
+        let nearest = self.ancestors(module).into_iter().filter_map(latest).find(|it| it.body != MethodBody::Removed);
+        nearest.filter(|it| it.body == MethodBody::Inherited)
+    }
+
     /// The modules in which a constant is looked for, in order.
     pub fn constant_owners(&self, nesting: Option<&[ModuleId]>, scope: ModuleId, from_prelude: bool) -> Vec<Ancestor> {
         let unguarded = |&module: &ModuleId| Ancestor { module, guards: SmallVec::new() };

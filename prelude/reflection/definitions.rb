@@ -114,9 +114,11 @@ class Module
     Primitive.static(:name)
     __check_open
     Primitive.may_change(self, name)
-    return if Primitive.same?(__existing_method(name).visibility, visibility) && !__behaviour.methods.get(name)
+    is_own = __behaviour.methods.get(name)
+    return if Primitive.same?(__existing_method(name).visibility, visibility) && !is_own
 
     __behaviour.set_visibility(name, visibility)
+    __announce(name, :method_added, :singleton_method_added) unless is_own
   end
 
   def __set_visibilities(visibility, ...)

@@ -17,8 +17,10 @@ class BasicObject
     return "#{::Class === self ? "class" : "module"} #{__shown_name}" if ::Module === self
     return __describe if ::NilClass === self || ::TrueClass === self || ::FalseClass === self
     return "main" if Primitive.main?(self)
+    return __default_to_s if @maybe_singleton
 
-    @maybe_singleton ? __default_to_s : Primitive.string_concat("an instance of ", __class_name)
+    klass = Primitive.class_of(self)
+    Primitive.string_concat("an instance of ", Primitive.overrides?(klass, :name) ? klass.__shown_name : __class_name)
   end
 
   def __name_error(message, name)

@@ -115,11 +115,12 @@ impl Lowerer<'_> {
 
     /// Acts on a bare `private` or one of its kin, and says whether the call is one.
     fn set_default_visibility(&mut self, written: &str) -> bool {
+        let may_be_module = self.frame.known_self.is_none_or(|it| self.program.index[it].kind == ModuleKind::Module);
         let setting = match written {
             "public" => (Visibility::Public, false),
             "protected" => (Visibility::Protected, false),
             "private" => (Visibility::Private, false),
-            "module_function" => (Visibility::Public, true),
+            "module_function" if may_be_module => (Visibility::Public, true),
             _ => return false,
         };
         if self.frame.known_self.is_none() && (self.user_defines(written) || self.frame.kind == CodeKind::Method) {

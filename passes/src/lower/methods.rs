@@ -174,7 +174,10 @@ impl Lowerer<'_> {
             !self.may_repeat()
         };
         let may_have_changed = self.timeline.may_have_changed(index.attached(module), name);
-        (self.unit.is_prelude || is_certain && !may_have_changed).then(|| found.clone())
+        let change = index.latest_visibility_change(module, name);
+        let is_certain = is_certain && !may_have_changed && change.is_none_or(|it| !it.conditional);
+        (self.unit.is_prelude || is_certain)
+            .then(|| Definition { visibility: change.unwrap_or(found).visibility, ..found.clone() })
     }
 
     /// Leaves to the run-time tables a change that the index cannot make.
@@ -208,12 +211,15 @@ impl Lowerer<'_> {
             let visibility = self.name(&format!("{visibility:?}").to_lowercase());
             return self.change_later(owner, "__set_visibility", &[name, visibility]);
         };
-        self.define(
-            owner,
-            name,
-            if original.owner == owner { original.body } else { MethodBody::Inherited },
-            visibility,
-        );
+        if original.owner == owner {
+            self.define(owner, name, original.body, visibility);
+        } else if original.visibility != visibility || self.unit.is_prelude {
+            let is_new = self.program.index.latest_visibility_change(owner, name).is_none_or(|it| it.owner != owner);
+            self.define(owner, name, MethodBody::Inherited, visibility);
+            if is_new {
+                self.announce(owner, name, "added");
+            }
+        }
     }
 
     pub(super) fn module_function(&mut self, owner: ModuleId, name: Name) {
