@@ -59,7 +59,7 @@ class DateTime
   def new_offset(offset = 0) = Primitive.copy(self).__place(__instant, DateTime.__offset(offset), @start)
 
   def to_s = rfc3339
-  def iso8601(digits = 0) = __ascii_text("%F").__append(__clock_text(digits))
+  def iso8601(digits = 0) = __day_text.__append(__clock_text(digits))
   alias xmlschema iso8601
   alias rfc3339 iso8601
 

@@ -38,7 +38,7 @@ module Internal
     end
 
     def complete(may_be_today)
-      return if self[:jd]
+      return if self[:jd] || (@numbers.length == 3 && self[:year] && self[:mon] && self[:mday])
 
       counts = WAYS.map { |names| names.count { |name| self[name] } }
       best = counts.index(counts.max) || 0

@@ -45,7 +45,11 @@ module Internal
       "(?:t(?:#{EXTENDED_CLOCK}(?::(?<sec>\\d\\d)(?:[.,](?<sec_fraction>\\d*))?)?#{EXTENDED_ZONE})?)?"
     )
 
-    def self.patterns(*sources) = sources.map { |source| Regexp.new("\\A\\s*#{source}\\s*\\z", Regexp::IGNORECASE) }
+    # Each comes with the names of its groups.
+    def self.patterns(*sources)
+      patterns = sources.map { |source| Regexp.new("\\A\\s*#{source}\\s*\\z", Regexp::IGNORECASE) }
+      patterns.map { |pattern| [pattern, pattern.names.map(&:to_sym)] }
+    end
 
     def self.iso8601(text) = read(text, ISO8601) { |year| short_year(year, 69) }
     def self.rfc3339(text) = read(text, RFC3339, &:to_i)
@@ -63,21 +67,24 @@ module Internal
     # The block reads a year.
     def self.read(text, patterns)
       fields = {}
-      patterns.find { |pattern| pattern.match?(text) }&.match(text)&.named_captures&.each do |name, part|
-        next unless part
-
-        fields[name.to_sym] = name.end_with?("year") ? yield(part) : value(name, part)
-        fields[:offset] = DateNames.offset(part) if name == "zone"
+      patterns.each do |pattern, names|
+        found = pattern.match(text) or next
+        names.each_with_index do |name, index|
+          part = found[index + 1] or next
+          fields[name] = name == :year || name == :cwyear ? yield(part) : value(name, part)
+          fields[:offset] = DateNames.offset(part) if name == :zone
+        end
+        break
       end
       fields
     end
 
     def self.value(name, text)
       case name
-      when "zone" then text
-      when "wday" then DateNames.weekday(text)
-      when "mon" then text.length == 3 ? DateNames.month(text) : text.to_i
-      when "sec_fraction" then DateGuess.fraction(text)
+      when :zone then text
+      when :wday then DateNames.weekday(text)
+      when :mon then text.length == 3 ? DateNames.month(text) : text.to_i
+      when :sec_fraction then DateGuess.fraction(text)
       else text.to_i
       end
     end

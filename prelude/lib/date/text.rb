@@ -41,8 +41,8 @@ class Date
     __format(template, Primitive.string_encoding(template))
   end
 
-  def to_s = __ascii_text("%F")
-  def iso8601 = __ascii_text("%F")
+  def to_s = __day_text
+  def iso8601 = __day_text
   alias xmlschema iso8601
 
   def rfc3339 = __ascii_text("%FT%T%:z")
@@ -64,15 +64,16 @@ class Date
     "#<#{__class_name}: #{self} ((#{day}j,#{second}s,#{nanosecond.inspect}n),#{"+" if @offset >= 0}#{@offset}s,#{reform}j)>".__force(Internal::US_ASCII)
   end
 
+  def __day_text = Kernel.format(year < 0 ? "%05d-%02d-%02d" : "%04d-%02d-%02d", year, month, day).__force(Internal::US_ASCII)
   def __ascii_text(template) = __format(template, Internal::US_ASCII)
 
   def __format(template, encoding)
     Primitive.unsupported("formatting a date more than a billion years away") unless year.abs < 1 << 30
     shown = ((@jd - Internal::Days::EPOCH) * 86_400) + __second
     nanoseconds = ((shown - @offset) * 1_000_000_000) + (@time % 1_000_000_000)
-    has_week = template.count("GVg") > 0
+    has_week = %w[G V g].any? { |letter| template.__find(letter, 0) >= 0 }
     calendar = [year, month, day, yday, has_week ? cwyear : 0, has_week ? cweek : 0].pack("l6")
-    zone = template.count("Z+") > 0 ? __ascii_text("%:z") : ""
+    zone = template.__find("Z", 0) >= 0 || template.__find("+", 0) >= 0 ? __ascii_text("%:z") : ""
     text = String.__buffer(32, encoding)
     outcome = Primitive.date_format(template, shown - @offset, shown, nanoseconds.numerator, nanoseconds.denominator, @offset, calendar, zone, text)
     outcome < 0 ? Primitive.unsupported("a field of `strftime` that is millions of characters wide") : text
