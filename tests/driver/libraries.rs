@@ -51,6 +51,31 @@ fn a_standard_library_asks_for_a_ruby_if_there_is_none() {
 }
 
 #[test]
+fn what_a_carried_library_lacks_is_refused_by_name() {
+    let sandbox = Sandbox::with_main("require 'etc'; Etc.getpwent");
+    compiler(&sandbox, "/nowhere/ruby").assert().code(1).stderr(contains("`Etc.getpwent` is not supported"));
+}
+
+#[test]
+fn a_program_may_use_the_names_of_a_library_that_it_does_not_require() {
+    let sandbox = Sandbox::with_main("p defined?(Date); module Zlib; class Error; end; end; p Zlib::Error");
+    assert_eq!(sandbox.output(&["-O0", "main.rb"]), "nil\nZlib::Error\n");
+}
+
+#[test]
+fn a_gem_that_opens_its_own_source_runs_where_it_is_not_installed() {
+    let sandbox = Sandbox::with_main("require 'mirror'");
+    let Some(ruby) = cruby(&sandbox) else { return };
+    install(&sandbox, "mirror", "1.0.0", "");
+    let (file, source) = ("gems/gems/mirror-1.0.0/lib/mirror.rb", "print File.open(__FILE__, &:read)");
+    sandbox.write(file, source);
+    let mut build = sandbox.compiler(&["-O0", "-o", "program", "main.rb"]);
+    build.env("YARV2LLVM_RUBY", ruby).env("GEM_HOME", sandbox.path("gems")).assert().success();
+    std::fs::remove_file(sandbox.path(file)).unwrap();
+    Command::new(sandbox.path("program")).assert().success().stdout(source);
+}
+
+#[test]
 fn a_new_file_in_a_required_folder_is_noticed() {
     let sandbox = Sandbox::with_main(r##"Dir["#{__dir__}/parts/*.rb"].each { |part| require part }"##);
     sandbox.write("parts/b.rb", "puts 'b'");

@@ -88,7 +88,7 @@ impl Lowerer<'_> {
 
     /// `File.open(__FILE__)` in a library, which has to work where that Ruby is not installed.
     pub(super) fn open_own_source(&mut self, send: &nodes::Send, block: Option<&Node>) -> Option<Value> {
-        let (Some(Node::Const(class)), "open", [Node::File(_)]) =
+        let (Some(Node::Const(class)), "open", [Node::File(_)] | [Node::File(_), Node::BlockPass(_)]) =
             (send.recv.as_deref(), send.method_name.as_str(), &send.args[..])
         else {
             return None;
