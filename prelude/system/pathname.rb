@@ -104,7 +104,11 @@ class Pathname
     false
   end
 
-  def unlink = File.__find(__text, false)&.directory? ? Dir.rmdir(__text) : File.unlink(__text)
+  def unlink
+    Dir.rmdir(__text)
+  rescue Errno::ENOTDIR
+    File.unlink(__text)
+  end
   alias delete unlink
 
   def empty? = directory? ? Dir.empty?(__text) : File.empty?(__text)

@@ -74,7 +74,7 @@ module Internal
       return File.unlink(whole) && nil unless File.lstat(whole).directory?
 
       parent = File.stat(File.dirname(whole))
-      return remove(path, force) unless parent.world_writable?
+      return remove(path, force) && nil unless parent.world_writable?
 
       unless parent.sticky?
         raise ArgumentError, "parent directory is world writable, FileUtils#remove_entry_secure does not work; " \

@@ -137,7 +137,8 @@ module Internal
     ECHOK = 0o40
     ECHONL = 0o100
     IEXTEN = 0o100000
-    LINE_EDITING = ISIG | ICANON | ECHO | ECHOE | ECHOK | ECHONL | IEXTEN
+    ECHOES = ECHO | ECHOE | ECHOK | ECHONL
+    LINE_EDITING = ISIG | ICANON | ECHOES | IEXTEN
 
     attr_reader :bytes
 
@@ -146,7 +147,7 @@ module Internal
     end
 
     def echo? = flags(LOCAL) & ECHO != 0
-    def echo(echoes) = echoes ? change(LOCAL, ECHO, 0) : change(LOCAL, 0, ECHO | ECHONL)
+    def echo(echoes) = echoes ? change(LOCAL, ECHOES, 0) : change(LOCAL, 0, ECHOES)
     def cooked = change(INPUT, BRKINT | ISTRIP | ICRNL | IXON, 0).change(OUTPUT, OPOST, 0).change(LOCAL, LINE_EDITING, 0)
 
     def raw(min: nil, time: nil, intr: nil)

@@ -43,7 +43,7 @@ class BasicSocket
 
   def shutdown(how = nil)
     directions = Internal::Network.constant(how || Socket::SHUT_RDWR, Internal::Network::DIRECTIONS, "SHUT_")
-    raise ArgumentError, "'how' should be either :SHUT_RD, :SHUT_WR, :SHUT_RDWR" unless directions.between?(0, 2)
+    raise ArgumentError, "`how' should be either :SHUT_RD, :SHUT_WR, :SHUT_RDWR" unless directions.between?(0, 2)
 
     Internal::Network.check(Primitive.socket_shut_down(fileno, directions), "shutdown(2)")
   end

@@ -74,12 +74,12 @@ module Internal
       table[name] || Primitive.refuse("the socket constant #{value} by name")
     end
 
-    def self.resolve(host, service, family, type, protocol, flags, function = "getaddrinfo")
+    def self.resolve(host, service, family, type, protocol, flags)
       name = host_name(host)
       port = service.nil? || Integer === service ? service.to_s : System.c_string(service)
       list = String.__buffer(0, BINARY)
       code = Primitive.address_resolve(name, port, family, type, protocol, flags, list)
-      Socket::ResolutionError.__fail(function, code) unless code == 0
+      Socket::ResolutionError.__fail("getaddrinfo", code) unless code == 0
       answers = []
       until list.empty?
         header = list.slice!(0, 16).to_s.unpack("l4").__map(&:to_i)
@@ -100,7 +100,7 @@ module Internal
 
     # The host and the service.
     def self.names(address, flags)
-      list = String.__buffer(0, US_ASCII)
+      list = String.__buffer(0, BINARY)
       code = Primitive.address_names(address, flags, list)
       code == 0 ? System.items(list) : Socket::ResolutionError.__fail("getnameinfo", code)
     end

@@ -43,7 +43,7 @@ class TCPSocket < IPSocket
   def initialize(host, port, local_host = nil, local_port = nil, connect_timeout: nil, resolv_timeout: nil,
                  open_timeout: nil, fast_fallback: true) # rubocop:disable Lint/UnusedMethodArgument
     Primitive.unsupported("a time limit on looking up a name") if resolv_timeout
-    remotes = Internal::Network.resolve(host, port, 0, Socket::SOCK_STREAM, 0, 0, "getaddrinfo(3)")
+    remotes = Internal::Network.resolve(host, port, 0, Socket::SOCK_STREAM, 0, 0)
     outcome = __open_first(remotes) do |remote|
       __bind_locally(local_host, local_port, remote.afamily) if local_host || local_port
       __connect(remote.to_sockaddr, connect_timeout || open_timeout) or raise IO::TimeoutError, "user specified timeout for #{host}:#{port}"
@@ -73,6 +73,10 @@ class TCPServer < TCPSocket
   def accept = __accept(true, true) { |descriptor, _peer| TCPSocket.for_fd(descriptor) }
   def accept_nonblock(exception: true) = __accept(false, exception) { |descriptor, _peer| TCPSocket.for_fd(descriptor) }
   def sysaccept = __accept(true, true) { |descriptor, _peer| descriptor }
+
+  # These would first wait for a client.
+  def __read(_limit, _encoding) = __fail_to_read(Errno::ENOTCONN::Errno, nil, nil)
+  def __next_line(_separator, _limit, _chomp) = __fail_to_read(Errno::ENOTCONN::Errno, "fd:#{fileno} ", "io_fillbuf")
 end
 
 class UDPSocket < IPSocket
@@ -104,7 +108,7 @@ class UNIXSocket < BasicSocket
 
   def initialize(path) = __open_at(path) { |address| __connect(address, nil) || 0 }
 
-  def path = local_address.unix_path
+  def path = (@path ||= local_address.unix_path).__copy
   def addr = local_address.__to_a(false)
   def peeraddr = remote_address.__to_a(false)
 
@@ -120,7 +124,7 @@ class UNIXServer < UNIXSocket
   def initialize(path)
     __open_at(path) { |address| Primitive.socket_bind(fileno, address) }
     __preparing { __listen(Socket::SOMAXCONN) }
-    @path = path.to_s.dup
+    @path = local_address.unix_path
   end
 
   def listen(backlog) = __listen(backlog)

@@ -27,7 +27,7 @@ class Socket
 
   class << self
     def gethostname = Internal::System.items(Primitive.machine_names).__at(1).b
-    def sockaddr_in(port, host) = Internal::Network.resolve(host, port || (0 unless host), 0, 0, 0, 0).__at(0).to_sockaddr
+    def sockaddr_in(port, host) = Internal::Network.resolve(host, port, 0, 0, 0, 0).__at(0).to_sockaddr
     alias pack_sockaddr_in sockaddr_in
 
     def sockaddr_un(path) = Internal::Network.unix_address(path)
@@ -49,7 +49,7 @@ class Socket
       end
     end
 
-    def pair(family, type = SOCK_STREAM, protocol = nil, &block)
+    def pair(family, type, protocol = nil, &block)
       Internal::Network.pair(self, Internal::Network.family(family), Internal::Network.type(type), (protocol || 0).__to_c_int, &block)
     end
     alias socketpair pair
@@ -95,7 +95,7 @@ class Socket
     end
   end
 
-  def initialize(family, type = SOCK_STREAM, protocol = nil)
+  def initialize(family, type, protocol = nil)
     __open(Internal::Network.open(Internal::Network.family(family), Internal::Network.type(type), (protocol || 0).__to_c_int))
   end
 

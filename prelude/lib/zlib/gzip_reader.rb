@@ -125,7 +125,7 @@ module Zlib
     end
 
     def __start(io, raw, encoding)
-      __setup(io, Inflate.new(-MAX_WBITS), 6)
+      __setup(io, Inflate.new(-MAX_WBITS), DEFAULT_COMPRESSION)
       @raw = raw
       @encoding = encoding
       @text = "".b
@@ -236,7 +236,7 @@ module Zlib
       raise GzipFile::Error, "encrypted gzip file is not supported" if flags.anybits?(Internal::Gzip::ENCRYPTED)
       raise GzipFile::Error, Kernel.format("unknown flags 0x%02x", flags) if flags.anybits?(Internal::Gzip::UNKNOWN)
 
-      @level = Internal::Gzip::EFFORTS.find { |_level, bit| effort.to_i.anybits?(bit) }&.first || 6
+      @level = Internal::Gzip::EFFORTS.find { |_level, bit| effort.to_i.anybits?(bit) }&.first || DEFAULT_COMPRESSION
       __take_raw(__take_raw(2).unpack1("v").to_i) if flags.anybits?(Internal::Gzip::EXTRA)
       @orig_name = __take_raw_text if flags.anybits?(Internal::Gzip::NAME)
       @comment = __take_raw_text if flags.anybits?(Internal::Gzip::COMMENT)
