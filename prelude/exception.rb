@@ -64,6 +64,9 @@ class Exception
     message == other.message && backtrace == other.backtrace
   end
 
+  def respond_to_missing?(_name, _include_all) = false
+  private :respond_to_missing?
+
   def __with_message(message)
     @message = message
     self

@@ -55,6 +55,7 @@ kept = Dir.mktmpdir("work") do |folder|
     try { FileUtils.cp("app/lib/a.rb", "app/lib") }
     try { FileUtils.cp_r("app", "app/inner") }
     try { FileUtils.rm("none") }
+    p((FileUtils.rm("none") rescue [$!.respond_to?(:errno), $!.respond_to?(:input)]))
     try { FileUtils.mkdir_p("app/bin/run/x") }
     try { FileUtils.chmod("z+x", "app") }
     p FileUtils.rm_f(%w[none logs/old]), FileUtils.rm_r("copy", secure: true), Pathname("logs").rmtree
