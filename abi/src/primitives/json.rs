@@ -5,9 +5,11 @@
 
 primitives! {
     /// The tape of a source, given the deepest nesting or zero, and whether to allow NaN and the infinities, a
-    /// trailing comma, and control characters in strings.
-    json_scan(Str, Int, Bool, Bool, Bool) -> Str, External;
+    /// trailing comma, and control characters in strings. The last says that every Float must keep its text.
+    json_scan(Str, Int, Bool, Bool, Bool, Bool) -> Str, External;
     json_next(Str) -> Int, External;
+    /// The value after the token of a short Float.
+    json_short_float(Str) -> Float, External;
     /// What is wrong, after the token that says something is.
     json_complaint(Str) -> Str, External;
     // These take the tape and its source. One of them must follow each token that has a text.

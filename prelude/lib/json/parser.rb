@@ -36,7 +36,7 @@ module Internal
       source = source.encode("UTF-8") if Primitive.string_encoding(source) == 1 && !source.__ascii?
       # The tape holds offsets, and the program may change the string while it is read.
       @source = source.__snapshot
-      @tape = Primitive.json_scan(@source, @max_nesting, @allows_nan, @allows_comma, @allows_control)
+      @tape = Primitive.json_scan(@source, @max_nesting, @allows_nan, @allows_comma, @allows_control, @decimal_class ? true : false)
       document = value
       token = Primitive.json_next(@tape)
       fault(token) unless Primitive.int_eq(token, 11)
@@ -60,6 +60,7 @@ module Internal
       when 6 then true
       when 7 then false
       when 8 then Primitive.big_parse(text, 10)
+      when 14 then Primitive.json_short_float(@tape)
       else fault(token)
       end
     end

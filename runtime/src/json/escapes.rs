@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::fault::{Fault, fail};
+use super::plain_length;
 
 const INCOMPLETE_ESCAPE: &str = "incomplete unicode character escape sequence at %";
 
@@ -11,7 +12,14 @@ pub(super) fn unescape(source: &[u8], span: Range<usize>, mut emit: impl FnMut(&
     let text = &source[..span.end];
     // The bytes from `pending` on have not been emitted, and some messages point there.
     let (mut pending, mut from) = (span.start, span.start);
-    while let Some(slash) = memchr::memchr(b'\\', &text[from..]).map(|at| from + at) {
+    loop {
+        let slash = from + plain_length(&text[from..]);
+        from = slash + 1;
+        match text.get(slash) {
+            Some(b'\\') => {}
+            Some(_) => continue,
+            None => break,
+        }
         emit(&text[pending..slash]);
         from = slash + 2;
         match text[slash + 1] {

@@ -1,5 +1,6 @@
 //! JSON, with the grammar, messages and digits of CRuby's `json` 2.18. No crate has those, and programs can see all three.
 
+mod digits;
 mod escapes;
 mod fault;
 mod grisu;
@@ -12,15 +13,24 @@ const ONES: u64 = u64::MAX / 255;
 /// The offset of the first quote, backslash or control character, or else the length.
 #[inline]
 fn plain_length(bytes: &[u8]) -> usize {
-    first_marked(bytes, |word| {
+    let mut length = 0;
+    loop {
+        let word = first_word(&bytes[length..]);
         let equal = |byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
-        below(word, b' ') | equal(b'"') | equal(b'\\')
-    })
+        match unmarked(below(word, b' ') | equal(b'"') | equal(b'\\')) {
+            8 => length += 8,
+            count => return length + count,
+        }
+    }
 }
 
+/// Eight bytes to look at together, the first lowest. Zeros stand for any that are missing.
 #[inline]
-fn digit_count(bytes: &[u8]) -> usize {
-    first_marked(bytes, |word| below(word, b'0') | word.wrapping_add(ONES * u64::from(0x7f - b'9')) | word)
+fn first_word(bytes: &[u8]) -> u64 {
+    match bytes.first_chunk() {
+        Some(&word) => u64::from_le_bytes(word),
+        None => bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
+    }
 }
 
 /// Sets the top bit of each byte that is less than `bound`. A borrow can mark later bytes falsely, but never the first.
@@ -29,23 +39,15 @@ fn below(word: u64, bound: u8) -> u64 {
     word.wrapping_sub(ONES * u64::from(bound)) & !word
 }
 
-/// Looks at eight bytes at a time for the first whose top bit `mark` sets. It must mark a zero.
+/// How many bytes come before the first with its top bit set.
 #[inline]
-fn first_marked(bytes: &[u8], mark: impl Fn(u64) -> u64) -> usize {
-    let unmarked = |word: u64| (mark(word) & (ONES << 7)).trailing_zeros() as usize / 8;
-    let (words, rest) = bytes.as_chunks::<8>();
-    for (index, &word) in words.iter().enumerate() {
-        let count = unmarked(u64::from_le_bytes(word));
-        if count < 8 {
-            return index * 8 + count;
-        }
-    }
-    words.len() * 8 + unmarked(rest.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)))
+fn unmarked(marks: u64) -> usize {
+    (marks & (ONES << 7)).trailing_zeros() as usize / 8
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{digit_count, plain_length};
+    use super::{digits, plain_length};
 
     #[test]
     fn each_special_byte_is_found_at_each_offset() {
@@ -54,9 +56,9 @@ mod tests {
             bytes[offset] = byte;
             let is_special = byte < b' ' || b"\"\\".contains(&byte);
             assert_eq!(plain_length(&bytes), if is_special { offset } else { bytes.len() });
-            let mut digits = [b'9'; 20];
-            digits[offset] = byte;
-            assert_eq!(digit_count(&digits), if byte.is_ascii_digit() { digits.len() } else { offset });
+            let mut nines = [b'9'; 20];
+            nines[offset] = byte;
+            assert_eq!(digits::read(&nines, &mut 0), if byte.is_ascii_digit() { nines.len() } else { offset });
         }
     }
 }

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::escapes::unescape;
 use super::fault::{Fault, fail};
 use super::tape::{Kind, Tape};
-use super::{digit_count, plain_length};
+use super::{digits, plain_length};
 use crate::heap::Str;
 
 /// An integer of this many digits fits in a token.
@@ -19,7 +19,14 @@ const NAME_SLOTS: usize = 256;
 const UNEXPECTED_TOKEN: &str = "unexpected token %";
 
 export!(
-    fn json_scan(source: Str, max_nesting: i64, allows_nan: bool, allows_comma: bool, allows_control: bool) -> Str {
+    fn json_scan(
+        source: Str,
+        max_nesting: i64,
+        allows_nan: bool,
+        allows_comma: bool,
+        allows_control: bool,
+        keeps_text: bool,
+    ) -> Str {
         // Strings that are cut from an ASCII source then need no scan of their own.
         if source.content() == UNKNOWN && source.bytes().is_ascii() {
             source.set_content(ASCII);
@@ -36,6 +43,7 @@ export!(
             allows_nan,
             allows_comma,
             allows_control,
+            keeps_text,
         };
         let outcome = scanner.document();
         // One more element in each makes the reader go on to the fault.
@@ -56,6 +64,7 @@ struct Scanner<'a> {
     allows_nan: bool,
     allows_comma: bool,
     allows_control: bool,
+    keeps_text: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -206,34 +215,34 @@ impl Scanner<'_> {
     #[inline]
     fn number(&mut self) -> Result<(), Fault> {
         let (start, is_negative) = (self.at, self.accept(b"-"));
-        let has_zero = self.peek() == b'0';
-        let count = self.digits();
-        let whole_end = self.at;
-        let mut is_valid = count == 1 || (count > 1 && !has_zero);
+        let (has_zero, mut significand) = (self.peek() == b'0', 0);
+        let count = self.digits(&mut significand);
+        let (mut is_valid, mut decimals) = (count == 1 || (count > 1 && !has_zero), 0);
         if self.accept(b".") {
-            is_valid &= self.digits() > 0;
+            decimals = self.digits(&mut significand);
+            is_valid &= decimals > 0;
         }
-        if self.accept(b"eE") {
+        let has_exponent = self.accept(b"eE");
+        if has_exponent {
             self.accept(b"+-");
-            is_valid &= self.digits() > 0;
+            is_valid &= self.digits(&mut 0) > 0;
         }
-        match () {
+        let sign = 1 - 2 * i64::from(is_negative);
+        match (has_exponent, decimals) {
             _ if !is_valid => return fail("invalid number: %", start),
-            _ if self.at > whole_end => self.tape.push_text(Kind::Float, start..self.at, false),
-            _ if count > SHORT_DIGITS => self.tape.push_text(Kind::LongInteger, start..self.at, false),
-            _ => {
-                let digits = &self.source[whole_end - count..whole_end];
-                let magnitude = digits.iter().fold(0, |value, digit| value * 10 + i64::from(digit - b'0'));
-                self.tape.push(Kind::Integer, if is_negative { -magnitude } else { magnitude });
+            (false, 0) if count <= SHORT_DIGITS => self.tape.push(Kind::Integer, sign * significand as i64),
+            (false, 0) => self.tape.push_text(Kind::LongInteger, start..self.at, false),
+            (false, _) if count + decimals <= digits::MOST && !self.keeps_text => {
+                self.tape.push_float(sign as f64 * digits::to_float(significand, decimals));
             }
+            _ => self.tape.push_text(Kind::Float, start..self.at, false),
         }
         Ok(())
     }
 
-    /// Passes over digits, and counts them.
     #[inline(always)]
-    fn digits(&mut self) -> usize {
-        let count = digit_count(&self.source[self.at..]);
+    fn digits(&mut self, value: &mut u64) -> usize {
+        let count = digits::read(&self.source[self.at..], value);
         self.at += count;
         count
     }

@@ -47,6 +47,8 @@ pub(super) enum Kind {
     TooDeep = 12,
     /// Its offset. The complaint is in the rest of the tape.
     Malformed = 13,
+    /// The next word has its bits.
+    ShortFloat = 14,
 }
 
 pub(super) struct Tape(Vec<i64>);
@@ -67,6 +69,11 @@ impl Tape {
     pub fn push_text(&mut self, kind: Kind, span: Range<usize>, has_escapes: bool) {
         self.push(kind, span.start as i64);
         self.0.push((span.end as i64) << 1 | i64::from(has_escapes));
+    }
+
+    #[inline]
+    pub fn push_float(&mut self, value: f64) {
+        self.0.extend([Kind::ShortFloat as i64, value.to_bits() as i64]);
     }
 
     /// The place of the next token.
@@ -100,6 +107,10 @@ impl Tape {
 export!(
     fn json_next(tape: Str) -> i64 {
         advance(words(tape))
+    }
+
+    fn json_short_float(tape: Str) -> f64 {
+        f64::from_bits(advance(words(tape)) as u64)
     }
 
     fn json_text(tape: Str, source: Str) -> Str {
