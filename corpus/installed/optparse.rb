@@ -19,3 +19,29 @@ rescue OptionParser::ParseError => e
 end
 found = {}
 p OptionParser.new { |opts| opts.on("--size N", Integer); opts.on("-q") }.parse!(%w[--size 3 -q rest], into: found), found
+
+seen = {}
+wide = OptionParser.new("usage: wide", 24, "  ") do |opts|
+  opts.accept(Symbol, /(\w+):(\w+)/) { |_, key, value| [key.to_sym, value] }
+  opts.on("-l", "--level [N]", Integer, "First line", "second line")
+  opts.on("-o[FILE]", "--a-very-long-output-name[=FILE]", "Where to write")
+  opts.on("--mode=MODE", %i[text table binary])
+  opts.on("--unit UNIT", { "kilo" => 1000, "mega" => 10**6 }, "Scale")
+  opts.separator ""
+  opts.on("--pair PAIR", Symbol)
+  opts.on("--time HH:MM", /(\d\d):(\d\d)/)
+  opts.on("--no-cache")
+  opts.on("--dry_run FLAG", TrueClass)
+  opts.on("-x", "--ratio=R", Numeric)
+  opts.on_head("-q", "Quiet")
+end
+wide.program_name = "wide"
+wide.version = "1.2"
+puts wide, wide.ver
+["-ql x", "-l 3 -qo", "-oout --mode=b --unit k", "--mode t", "--pair a:b --time 10:30 --no-c", "--time 1", "--dry-run no -x1.5", "--level x",
+ "-qz", "-q=1", "--m", "--uint 1", "a -x 7 - -- -q", "-u mega", "--mode"].each do |line|
+  p [wide.parse(line.split, into: seen.clear), seen]
+rescue OptionParser::ParseError => e
+  p e, e.message
+end
+p wide.order(%w[-q a -q]), OptionParser.new.getopts(%w[-a -b 1 --size 2], "ab:c", "size:", "fast")

@@ -41,11 +41,6 @@ impl Lowerer<'_> {
             }
             return self.b.literal(Literal::bool(is_new));
         }
-        if matches!(stem, "optparse" | "optionparser") {
-            // CRuby has loaded these before a program starts, and the parser's messages use them.
-            self.require_library("did_you_mean/formatter");
-            self.require_library("did_you_mean/spell_checker");
-        }
         let Some(installation) = self.loader.files.installation() else {
             return match ir::cruby::has_library(stem) {
                 true => self.refuse(

@@ -168,3 +168,11 @@ module Internal
     end
   end
 end
+
+class IO
+  # StringIO includes it.
+  module GenericReadable
+    def getch(...) = __send__(:getc)
+    def getpass(_prompt = nil) = Primitive.unsupported("`StringIO#getpass`")
+  end
+end
