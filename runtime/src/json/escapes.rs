@@ -3,22 +3,23 @@
 use std::ops::Range;
 
 use super::fault::{Fault, fail};
-use super::plain_length;
 
 const INCOMPLETE_ESCAPE: &str = "incomplete unicode character escape sequence at %";
 
-/// Gives `emit` each piece of what the bytes between two quotes stand for.
-pub(super) fn unescape(source: &[u8], span: Range<usize>, mut emit: impl FnMut(&[u8])) -> Result<(), Fault> {
+/// Gives `emit` each piece of what the bytes between two quotes stand for, given the offset of each escape.
+pub(super) fn unescape(
+    source: &[u8],
+    span: Range<usize>,
+    slashes: &[i64],
+    mut emit: impl FnMut(&[u8]),
+) -> Result<(), Fault> {
     let text = &source[..span.end];
     // The bytes from `pending` on have not been emitted, and some messages point there.
     let (mut pending, mut from) = (span.start, span.start);
-    loop {
-        let slash = from + plain_length(&text[from..]);
-        from = slash + 1;
-        match text.get(slash) {
-            Some(b'\\') => {}
-            Some(_) => continue,
-            None => break,
+    for slash in slashes.iter().map(|&slash| slash as usize) {
+        // The second half of a pair has been read with the first.
+        if slash < from {
+            continue;
         }
         emit(&text[pending..slash]);
         from = slash + 2;

@@ -37,6 +37,7 @@ export!(
             at: 0,
             tape: Tape::new(),
             open: SmallVec::new(),
+            slashes: Vec::new(),
             names: SmallVec::new(),
             name_slots: [0; NAME_SLOTS],
             max_nesting,
@@ -57,6 +58,8 @@ struct Scanner<'a> {
     at: usize,
     tape: Tape,
     open: SmallVec<Container, 16>,
+    /// The offset of each escape in the last string.
+    slashes: Vec<i64>,
     names: SmallVec<&'a [u8], 32>,
     /// By its hash, the number of the latest name.
     name_slots: [u32; NAME_SLOTS],
@@ -88,8 +91,8 @@ impl Scanner<'_> {
     fn value(&mut self) -> Result<bool, Fault> {
         match self.peek_token()? {
             b'"' => {
-                let (span, has_escapes) = self.string()?;
-                self.tape.push_text(Kind::String, span, has_escapes);
+                let span = self.string()?;
+                self.tape.push_text(Kind::String, span, &self.slashes);
             }
             b'[' => return self.enter(Kind::Array, b']'),
             b'{' => return self.enter(Kind::Object, b'}'),
@@ -158,7 +161,7 @@ impl Scanner<'_> {
     fn name(&mut self, no_quote: &'static str, no_colon: &'static str) -> Result<(), Fault> {
         let quote = self.peek_token()?;
         self.expect(quote == b'"', no_quote)?;
-        let (span, has_escapes) = self.string()?;
+        let span = self.string()?;
         let name = &self.source[span.clone()];
         let slot = &mut self.name_slots[FixedState::default().hash_one(name) as usize % NAME_SLOTS];
         if self.names.get(*slot as usize) == Some(&name) {
@@ -166,7 +169,7 @@ impl Scanner<'_> {
         } else {
             *slot = self.names.len() as u32;
             self.names.push(name);
-            self.tape.push_text(Kind::NewName, span, has_escapes);
+            self.tape.push_text(Kind::NewName, span, &self.slashes);
         }
         let colon = self.peek_token()?;
         self.expect(colon == b':', no_colon)?;
@@ -174,11 +177,12 @@ impl Scanner<'_> {
         Ok(())
     }
 
-    /// The bytes between the quotes, and whether they have escapes.
+    /// The bytes between the quotes.
     #[inline(always)]
-    fn string(&mut self) -> Result<(Range<usize>, bool), Fault> {
+    fn string(&mut self) -> Result<Range<usize>, Fault> {
         self.at += 1;
-        let (start, mut has_escapes, mut needs_check) = (self.at, false, false);
+        self.slashes.clear();
+        let (start, mut needs_check) = (self.at, false);
         loop {
             self.at += plain_length(&self.source[self.at..]);
             match self.source.get(self.at) {
@@ -186,7 +190,8 @@ impl Scanner<'_> {
                 Some(b'\\') => {
                     needs_check |=
                         !matches!(self.source.get(self.at + 1), Some(b'"' | b'\\' | b'/' | b'n' | b'r' | b't'));
-                    (self.at, has_escapes) = (self.source.len().min(self.at + 2), true);
+                    self.slashes.push(self.at as i64);
+                    self.at = self.source.len().min(self.at + 2);
                 }
                 Some(_) if self.allows_control => self.at += 1,
                 Some(_) => return fail("invalid ASCII control character in string: %", self.at),
@@ -194,10 +199,10 @@ impl Scanner<'_> {
             }
         }
         if needs_check {
-            unescape(self.source, start..self.at, |_| {})?;
+            unescape(self.source, start..self.at, &self.slashes, |_| {})?;
         }
         self.at += 1;
-        Ok((start..self.at - 1, has_escapes))
+        Ok(start..self.at - 1)
     }
 
     #[inline]
@@ -205,7 +210,7 @@ impl Scanner<'_> {
         let is_allowed = kind != Kind::Float || self.allows_nan;
         self.expect(is_allowed && self.source[self.at..].starts_with(word), UNEXPECTED_TOKEN)?;
         match kind {
-            Kind::Float => self.tape.push_text(kind, self.at..self.at + word.len(), false),
+            Kind::Float => self.tape.push_text(kind, self.at..self.at + word.len(), &[]),
             _ => self.tape.push(kind, 0),
         }
         self.at += word.len();
@@ -231,11 +236,11 @@ impl Scanner<'_> {
         match (has_exponent, decimals) {
             _ if !is_valid => return fail("invalid number: %", start),
             (false, 0) if count <= SHORT_DIGITS => self.tape.push(Kind::Integer, sign * significand as i64),
-            (false, 0) => self.tape.push_text(Kind::LongInteger, start..self.at, false),
+            (false, 0) => self.tape.push_text(Kind::LongInteger, start..self.at, &[]),
             (false, _) if count + decimals <= digits::MOST && !self.keeps_text => {
                 self.tape.push_float(sign as f64 * digits::to_float(significand, decimals));
             }
-            _ => self.tape.push_text(Kind::Float, start..self.at, false),
+            _ => self.tape.push_text(Kind::Float, start..self.at, &[]),
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! The tokens of a document in order, kept as the bytes of a string so that the collector frees them.
 //!
 //! The first word is the index of the next one to read. A token with a text has its start as its number, and is followed
-//! by a word with its end.
+//! by a word with its end. If the text has escapes, their count and their offsets come next.
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -66,9 +66,13 @@ impl Tape {
     }
 
     #[inline]
-    pub fn push_text(&mut self, kind: Kind, span: Range<usize>, has_escapes: bool) {
+    pub fn push_text(&mut self, kind: Kind, span: Range<usize>, slashes: &[i64]) {
         self.push(kind, span.start as i64);
-        self.0.push((span.end as i64) << 1 | i64::from(has_escapes));
+        self.0.push((span.end as i64) << 1 | i64::from(!slashes.is_empty()));
+        if !slashes.is_empty() {
+            self.0.push(slashes.len() as i64);
+            self.0.extend_from_slice(slashes);
+        }
     }
 
     #[inline]
@@ -117,7 +121,10 @@ export!(
         let (span, has_escapes) = span(tape);
         if has_escapes {
             let text = Str::with_capacity(span.len(), UTF_8);
-            let outcome = unescape(source.bytes(), span, |piece| text.append(piece));
+            let words = words(tape);
+            let (count, first) = (advance(words), words[0] as usize);
+            words[0] += count;
+            let outcome = unescape(source.bytes(), span, &words[first..][..count as usize], |piece| text.append(piece));
             debug_assert!(outcome.is_ok(), "the scan has checked the escapes");
             return text;
         }
