@@ -59,7 +59,17 @@ class Module
     "#<Class:#{Module === object ? object.__inspect : object.__default_to_s}>"
   end
 
-  def __descends_from?(other) = ancestors.any? { |ancestor| Primitive.same?(ancestor, other) }
+  def __descends_from?(other) = __has_ancestor?(Primitive.identity(other))
+
+  # It takes a number and has no block, so that each module needs only one copy of it.
+  def __has_ancestor?(identity)
+    ancestors = Primitive.ancestors(self)
+    index = Primitive.array_length(ancestors)
+    while Primitive.fixnum_le(0, index = Primitive.fixnum_sub(index, 1))
+      return true if Primitive.int_eq(Primitive.identity(Primitive.array_load(ancestors, index)), identity)
+    end
+    false
+  end
 
   private
 

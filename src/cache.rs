@@ -112,7 +112,8 @@ impl Cache {
 fn key(request: &passes::Request, settings: &Settings) -> io::Result<Hash> {
     // No `..` in these patterns: a new field must be considered here.
     let passes::Request { name, path, text, load_path, requires } = request;
-    let Settings { optimize, cpu, prelude, verify, check_types, keep_symbols, timings: _ } = settings;
+    let Settings { optimize, cpu, prelude, verify, check_types, keep_symbols, inference_limit: _, timings: _ } =
+        settings;
     let mut digest = Digest::default();
 
     // Hashing the compiler's content would take longer than many programs run.

@@ -62,6 +62,10 @@ pub struct Cli {
     #[arg(long, hide = true, value_name = "DIR")]
     prelude: Option<PathBuf>,
 
+    /// Refuse a program whose types have not settled after this many steps
+    #[arg(long, value_name = "STEPS", default_value_t = 15_000_000)]
+    inference_limit: u64,
+
     /// Run the verifiers after every pass
     #[arg(long, hide = true)]
     verify: bool,
@@ -112,6 +116,7 @@ pub struct Settings {
     /// `None` is this machine's.
     pub cpu: Option<String>,
     pub prelude: Option<PathBuf>,
+    pub inference_limit: u64,
     pub verify: bool,
     pub check_types: bool,
     pub keep_symbols: bool,
@@ -135,6 +140,7 @@ impl Cli {
             optimize: self.level != "0",
             cpu: cpu.filter(|&name| name != "native").map(String::from),
             prelude: self.prelude.clone(),
+            inference_limit: self.inference_limit,
             verify: self.verify,
             check_types: self.check_types,
             keep_symbols: self.keep_symbols,

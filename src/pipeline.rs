@@ -93,7 +93,11 @@ impl<'a> Pipeline<'a> {
             // Finds the mistakes in methods that this program does not reach.
             program.code.keys().for_each(|id| program.complete(id));
         }
-        let inference = self.stages.run("infer", || typeinfer::infer(program));
+        let limit = self.settings.inference_limit;
+        let inference = self.stages.run("infer", || typeinfer::infer(program, limit)).map_err(|refusal| {
+            report::diagnostics(&[refusal], &self.sources);
+            Failure::Diagnosed
+        })?;
         let diagnostics = self.stages.run("diagnose", || inference.diagnostics());
         self.diagnose(&diagnostics)?;
         Ok(inference)

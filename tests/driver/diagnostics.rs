@@ -52,6 +52,14 @@ fn what_we_lack_on_a_rare_path_is_a_warning_and_then_exit_70() {
 }
 
 #[test]
+fn types_that_do_not_settle_in_time_are_refused_and_nothing_runs() {
+    let sandbox = Sandbox::with_main("puts 'ran'\np Marshal.load(Marshal.dump([1, 'a']))\n");
+    let refusal = contains("main.rb:").and(contains("--inference-limit"));
+    sandbox.run(&["--inference-limit", "10000", "main.rb"]).code(1).stdout("").stderr(refusal);
+    sandbox.run(&["-c", "main.rb"]).success();
+}
+
+#[test]
 fn an_uncaught_error_is_reported_as_cruby_does() {
     let sandbox = Sandbox::with_main("def check = raise(ArgumentError, 'bad')\nputs 'ran'\ncheck\n");
     let report = "main.rb:1:in 'Object#check': bad (ArgumentError)\n\tfrom main.rb:3:in '<main>'\n";

@@ -1,5 +1,6 @@
 //! Instances, and the worklist that evaluates their instructions until nothing changes.
 
+use crate::budget::Budget;
 use crate::callee::Callees;
 use crate::dynamic::Dynamic;
 use crate::heap::Heap;
@@ -26,7 +27,7 @@ pub struct Body {
     /// The source function, unless the body is generated.
     pub code: Option<FuncId>,
     pub is_users: bool,
-    steps: Vec<BlockId>,
+    pub steps: Vec<BlockId>,
     pub block_start: SecondaryMap<BlockId, u32>,
     users: SecondaryMap<Value, SmallVec<u32, 2>>,
     loop_headers: SecondaryMap<BlockId, bool>,
@@ -121,10 +122,11 @@ pub struct Engine {
     pub entry: InstanceId,
     pub stack_overflow: InstanceId,
     pub schedule: Schedule,
+    pub budget: Budget,
 }
 
 impl Engine {
-    pub fn solve(program: Program) -> Engine {
+    pub fn solve(program: Program, budget: Budget) -> Engine {
         let mut types = Types::default();
         let mut globals = SecondaryMap::<GlobalId, Watched>::new();
         program.globals.iter().for_each(|(id, global)| globals[id].ty = types.set(global.initial));
@@ -145,6 +147,7 @@ impl Engine {
             entry: InstanceId::default(),
             stack_overflow: InstanceId::default(),
             schedule: Schedule::default(),
+            budget,
         };
         let main = Member::Module(ModuleId::MAIN);
         let overflow = engine.program.names.intern("__stack_overflow");
@@ -154,6 +157,9 @@ impl Engine {
         engine.entry = engine.root(entry, main);
         loop {
             engine.propagate();
+            if engine.budget.is_spent() {
+                return engine;
+            }
             engine.find_unset_fields();
             if engine.schedule.is_idle() && !engine.unify_agreeing() {
                 return engine;
@@ -199,7 +205,9 @@ impl Engine {
     pub fn run(&mut self, id: InstanceId) {
         let body = self.body(id).clone();
         self.schedule.depth += 1;
-        while let Some(step) = self.instances[id].progress.dirty.pop_first() {
+        while let Some(step) = self.instances[id].progress.dirty.pop_first()
+            && self.budget.spend()
+        {
             self.schedule.steps += 1;
             self.step(&body, Reader { instance: id, step });
         }

@@ -24,9 +24,12 @@
 //! - Shapes come from the source, from tuples of bounded length, or from forwarding of bounded length.
 //! - An instance is named by a function, a shape, some types and at most one context.
 //!
+//! Finite can still be too many to wait for. Then [`budget`] refuses the program: half-inferred types are never used.
+//!
 //! A type that is too wide costs speed. One that is too narrow miscompiles, so when unsure, widen.
 
 mod bind;
+mod budget;
 mod callee;
 mod diagnose;
 mod dump;
@@ -50,8 +53,10 @@ use ir::{Executable, Program};
 
 pub struct Inference(Engine);
 
-pub fn infer(program: Program) -> Inference {
-    Inference(Engine::solve(program))
+/// Gives up after `limit` steps, and some more for each step of the user's code.
+pub fn infer(program: Program, limit: u64) -> Result<Inference, Diagnostic> {
+    let engine = Engine::solve(program, budget::Budget::new(limit));
+    if engine.budget.is_spent() { Err(budget::refusal(&engine)) } else { Ok(Inference(engine)) }
 }
 
 impl Inference {

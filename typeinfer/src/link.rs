@@ -50,6 +50,11 @@ impl Contexts {
         std::iter::successors(Some(context), |&context| self.steps[context].0)
     }
 
+    /// The call in the user's code that led to the context.
+    pub fn user_site(&self, context: Context) -> Site {
+        self.steps[context].1.user_site
+    }
+
     fn child(&mut self, parent: Option<Context>, step: Step) -> Context {
         if let Some(&known) = self.children.get(&(parent, step)) {
             return known;
@@ -143,9 +148,15 @@ impl Engine {
             if matches!(&self.callees[callee], Callee::Only(sorts) if !sorts.contains(&self.sort(receiver))) {
                 continue;
             }
-            let (key, unused) = match self.pool_arguments(at, callee, &shape, &args) {
-                Some((shape, pooled)) => self.key(callee, &call.target, &shape, &pooled),
-                None => self.key(callee, &call.target, &shape, &args),
+            let (key, unused) = if let Callee::Missing { name: Some(_), has_handler: false, .. } = self.callees[callee]
+            {
+                // The error is the same whatever the arguments.
+                let (key, _) = self.key(callee, &call.target, &Shape::plain(0), &args[..FIRST_HIDDEN]);
+                (key, (FIRST_HIDDEN..args.len()).collect())
+            } else if let Some((shape, pooled)) = self.pool_arguments(at, callee, &shape, &args) {
+                self.key(callee, &call.target, &shape, &pooled)
+            } else {
+                self.key(callee, &call.target, &shape, &args)
             };
             let instance = self.instance(at, inst, key, receiver);
             self.rouse(instance);
@@ -291,6 +302,7 @@ impl Engine {
         };
         let is_users = code.is_some_and(|code| !self.program.code[code].from_prelude);
         let id = self.bodies.push(Rc::new(Body::new(func, callee, code, is_users)));
+        self.budget.allow_for(&self.bodies[id]);
         self.body_ids.insert(name, id);
         id
     }

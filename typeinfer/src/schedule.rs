@@ -60,7 +60,7 @@ pub enum Linking {
 }
 
 impl Engine {
-    /// Evaluates steps until none is dirty.
+    /// Evaluates steps until none is dirty, or the budget is spent.
     pub fn propagate(&mut self) {
         loop {
             while let Some(next) = self.schedule.queue.pop() {
@@ -69,6 +69,9 @@ impl Engine {
                     continue;
                 }
                 self.run(next);
+                if self.budget.is_spent() {
+                    return;
+                }
                 if self.schedule.steps > STEPS_PER_SEARCH * self.instances.len() {
                     self.put_abandoned_to_sleep();
                 }
