@@ -45,3 +45,17 @@ rescue OptionParser::ParseError => e
   p e, e.message
 end
 p wide.order(%w[-q a -q]), OptionParser.new.getopts(%w[-a -b 1 --size 2], "ab:c", "size:", "fast")
+
+ARGV.replace(%w[-k 3 file --loud])
+ARGV.options do |opts|
+  opts.on("-k N", Integer) { |n| p n }
+  opts.on("--loud") { |v| p v }
+end
+p ARGV.parse!, ARGV
+begin
+  %w[-k].parse!
+rescue NoMethodError => e
+  puts e.message
+end
+ARGV.replace(%w[-a -b 1 rest])
+p ARGV.getopts("ab:"), ARGV

@@ -66,3 +66,9 @@ tree = Call.new(:sum, [Call.new(:map, [(1..12).to_a, { "by" => :square, step: 1.
 [200, 60, 30, 10].each { |width| PP.pp(tree, $stdout, width) }
 pp tree, "ab".match(/(?<first>a)(?<rest>.)/), [1].tap { it << it }
 p PP.singleline_pp(tree.arguments[0], +""), { list: [nil] * 20 }.pretty_inspect
+
+class Unprintable
+  def initialize = @field = 1
+  def pretty_print(printer) = printer.text(nil.size)
+end
+puts Unprintable.new.pretty_inspect.sub(/0x\h+/, "")

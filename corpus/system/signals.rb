@@ -28,6 +28,8 @@ trap("HUP") { throw :stop, :thrown }
 signal_soon(:HUP)
 p(catch(:stop) { spin(60) })
 
+# A shell starts a background job with SIGINT ignored.
+trap("INT", "DEFAULT")
 %w[INT TERM].each do |name|
   signal_soon(name)
   sleep

@@ -176,10 +176,34 @@ end
 
 OptParse = OptionParser
 
-# CRuby gives these to ARGV alone.
+# CRuby gives these to ARGV alone, but a library here has no statements to extend it with.
 class Array
-  def getopts(...) = OptionParser.new.getopts(self, ...)
-  def options = Primitive.unsupported("`ARGV.options`", "use `OptionParser.new`")
+  def options
+    __expect_argv(:options)
+    parser = ($argument_parser ||= OptionParser.new)
+    parser.default_argv = self
+    return parser unless block_given?
+
+    begin
+      yield parser
+    rescue OptionParser::ParseError => e
+      parser.warn(e)
+      nil
+    end
+  end
+
+  def options=(parser)
+    __expect_argv(:options=)
+    Primitive.refuse("`ARGV.options = nil`") unless parser
+    $argument_parser = parser
+  end
+
+  def getopts(...) = __expect_argv(:getopts).options.getopts(self, ...)
+  def parse!(**) = __expect_argv(:parse!).options.parse!(self, **)
+  def permute!(**) = __expect_argv(:permute!).options.permute!(self, **)
+  def order!(**, &) = __expect_argv(:order!).options.order!(self, **, &)
+
+  def __expect_argv(name) = equal?(ARGV) ? self : method_missing(name)
 end
 
 require_relative "option_parser/types"

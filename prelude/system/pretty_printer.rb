@@ -22,11 +22,18 @@ module Internal
           if recursive
             Primitive.overrides?(object, :pretty_print_cycle) ? object.__send__(:pretty_print_cycle, self) : __show_cycle(object)
           else
-            Primitive.overrides?(object, :pretty_print) ? object.__send__(:pretty_print, self) : __show(object)
+            Primitive.overrides?(object, :pretty_print) ? __ask_to_print(object) : __show(object)
           end
           nil
         end
       end
+    end
+
+    def __ask_to_print(object)
+      object.__send__(:pretty_print, self)
+    rescue NoMethodError
+      # CRuby's `pp` shares the guard of `inspect`, which therefore leaves out the fields.
+      text(object.__guard_recursion(:inspect, nil) { Kernel.instance_method(:inspect).bind_call(object) })
     end
 
     def guard_inspect_key = yield

@@ -45,7 +45,7 @@ fn a_second_run_compiles_nothing_and_takes_new_arguments() {
     let sandbox = Sandbox::with_main("p ARGV.size");
     assert_eq!(run(&sandbox, &[], "0"), Compiled);
     assert_eq!(run(&sandbox, &[], "0"), Cached);
-    sandbox.compiler(&["main.rb", "a"]).env("PATH", "").assert().success().stdout("1\n");
+    sandbox.run(&["--timings", "main.rb", "a"]).success().stdout("1\n").stderr("");
     assert_eq!(fs::metadata(sandbox.path(CACHE)).unwrap().permissions().mode() & 0o777, 0o700);
 }
 

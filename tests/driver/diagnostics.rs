@@ -53,9 +53,9 @@ fn what_we_lack_on_a_rare_path_is_a_warning_and_then_exit_70() {
 
 #[test]
 fn types_that_do_not_settle_in_time_are_refused_and_nothing_runs() {
-    let sandbox = Sandbox::with_main("puts 'ran'\np Marshal.load(Marshal.dump([1, 'a']))\n");
+    let sandbox = Sandbox::with_main("puts 'ran'\npp Marshal.load(Marshal.dump([1, 'a', { b: 2.0 }]))\n");
     let refusal = contains("main.rb:").and(contains("--inference-limit"));
-    sandbox.run(&["--inference-limit", "10000", "main.rb"]).code(1).stdout("").stderr(refusal);
+    sandbox.run(&["--inference-limit", "5000", "main.rb"]).code(1).stdout("").stderr(refusal);
     sandbox.run(&["-c", "main.rb"]).success();
 }
 

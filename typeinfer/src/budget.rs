@@ -4,22 +4,24 @@ use crate::engine::{Body, Engine};
 use ir::source::Diagnostic;
 use std::collections::BTreeMap;
 
-/// How often each step of the user's code may be evaluated, so that size alone never spends the budget.
-const VISITS_PER_USER_STEP: u64 = 200;
+/// The limit is granted again for this many steps of the user's code, so that size alone never spends the budget.
+const USER_STEPS_PER_GRANT: u64 = 75_000;
 
 pub struct Budget {
+    limit: u64,
     /// Once it is zero, work has been dropped, so it stays zero.
     steps_left: u64,
 }
 
 impl Budget {
-    pub fn new(steps: u64) -> Budget {
-        Budget { steps_left: steps }
+    pub fn new(limit: u64) -> Budget {
+        Budget { limit, steps_left: limit }
     }
 
     pub fn allow_for(&mut self, body: &Body) {
         if body.is_users && !self.is_spent() {
-            self.steps_left = self.steps_left.saturating_add(VISITS_PER_USER_STEP * body.steps.len() as u64);
+            let share = self.limit.saturating_mul(body.steps.len() as u64) / USER_STEPS_PER_GRANT;
+            self.steps_left = self.steps_left.saturating_add(share);
         }
     }
 
