@@ -142,6 +142,7 @@ impl Operand {
     }
 
     /// The register, of an operand whose type has more than one value.
+    #[track_caller]
     fn get(self) -> Val {
         self.val.expect("the operand is not void")
     }

@@ -154,6 +154,12 @@ impl Elaborator<'_, '_> {
                 }
                 Some(object)
             }),
+            // A run-time table pairs each of its bodies with each receiver, even where they can never meet.
+            ArrayLength | ArrayCapacity | ArrayReserve | ArrayExtendFront | ArraySetLength
+                if self.shared.layouts.types.heap_ids(self.type_of(args[0])).next().is_none() =>
+            {
+                None
+            }
             ArrayNew => Some(self.b.typed(Op::Specialised(ArrayNew, self.sole_layout(ty)?), args, ty)),
             Copy => self.dispatch(args[0], |this, member, object| match member {
                 Member::Object(layout) => {
