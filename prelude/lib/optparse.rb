@@ -199,9 +199,9 @@ class Array
   end
 
   def getopts(...) = __expect_argv(:getopts).options.getopts(self, ...)
-  def parse!(**) = __expect_argv(:parse!).options.parse!(self, **)
-  def permute!(**) = __expect_argv(:permute!).options.permute!(self, **)
-  def order!(**, &) = __expect_argv(:order!).options.order!(self, **, &)
+  def parse!(**keywords) = __expect_argv(:parse!).options.parse!(self, **keywords)
+  def permute!(**keywords) = __expect_argv(:permute!).options.permute!(self, **keywords)
+  def order!(**keywords, &block) = __expect_argv(:order!).options.order!(self, **keywords, &block)
 
   def __expect_argv(name) = equal?(ARGV) ? self : method_missing(name)
 end
