@@ -53,6 +53,7 @@ pub fn replace(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     let mut file = tempfile::Builder::new().permissions(Permissions::from_mode(mode)).tempfile_in(folder)?;
     file.write_all(bytes)?;
-    file.persist(path)?;
+    // Closed before it is renamed: Linux will not run a file that is open for writing.
+    file.into_temp_path().persist(path)?;
     Ok(())
 }
